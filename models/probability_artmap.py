@@ -4,7 +4,10 @@ from functools import partial
 from typing import Annotated
 
 from artsim.core.layers.probability import POOLS, CriticalPeriodField, PoolingField
+from artsim.core.layers.tuning import RelevanceField
 from artsim.core.pathways.distributed import Estimating
+from artsim.core.pathways.relevance import Relevance
+from artsim.core.rules.fuzzy import AttentiveFuzzy
 from artsim.estimators import Bounds
 from artsim.foundation import (
     Array,
@@ -18,7 +21,6 @@ from artsim.foundation import (
     UncommittedCompetes,
     Vigilance,
 )
-from artsim.layers import CategoryField
 from artsim.network import Network
 from artsim.pathways import Reads
 from artsim.rules import Fuzzy, Rule
@@ -34,8 +36,8 @@ class ProbabilityARTMAP(OneModule):
     the map field learns slowly. `max_categories=None` with a small `rho_ab` is the slow-learning mode.
     Departures: a node's n-th row has a rate of at least 1 / n, unless `averaging` is off. A row that
     contradicts an earlier one is counted in that one's category. Boxes grow slowly, which keeps each to one
-    neighbourhood. And an answer pools the best boxes, where the paper smooths by averaging ten networks. The
-    paper has `beta=1, pooling=False`.
+    neighbourhood. And an answer pools the best boxes, where the paper smooths by averaging ten networks; the
+    pool's errors also teach F1 which features to attend to. The paper has `beta=1, pooling=False`.
     """
 
     rho: Vigilance = 0.0
@@ -43,7 +45,7 @@ class ProbabilityARTMAP(OneModule):
     beta_ab: MapLearningRate = 0.0005
     rho_ab: MapVigilance = 1.0
     averaging: Annotated[bool, Parameter("Whether a node's first 1 / β_ab rows all count the same")] = True
-    alpha: ChoiceParameter = 1.0
+    alpha: ChoiceParameter = 0.25
     beta: LearningRate = 0.1
     epsilon: MatchTrackingStep = 0.001
     uncommitted_competes: UncommittedCompetes = True
@@ -51,10 +53,13 @@ class ProbabilityARTMAP(OneModule):
     pooling: Annotated[bool, Parameter("Whether the best boxes answer together, if that errs less")] = True
 
     def make_rule(self, features: int) -> Rule:
+        if self.pooling:
+            return AttentiveFuzzy(self.alpha, self.beta, features=features)
         return Fuzzy(self.alpha, self.beta)
 
     def wire(self, network: Network, features: int, targets: int) -> None:
-        art_a = self.wire_art_a(network, features, f2=PoolingField if self.pooling else CategoryField)
+        parts = {"f1": RelevanceField, "f2": PoolingField} if self.pooling else {}
+        art_a = self.wire_art_a(network, features, **parts)
         rates = partial(Estimating, fast_commit=self.max_categories is not None, averaging=self.averaging)
         self.wire_map(network, art_a, targets, associative=rates, field=CriticalPeriodField)
         network.connect(art_a.f2, "Fab", Reads("f2"))
@@ -62,6 +67,7 @@ class ProbabilityARTMAP(OneModule):
         if self.pooling:
             network["F2a"].rates = network.pathway("associative")
             network.connect("Fab", art_a.f2, Reads("fab"))
+            network.connect(art_a.f2, art_a.f1, Relevance(art_a.memory))
 
     def found_node(self, box: Array, founder: Array) -> int:
         """A rule counts as enough rows to fill any pool, so that it answers for itself."""

@@ -1,6 +1,5 @@
 """A rule's formulas, as its docstrings give them, with the numbers of one step filled in."""
 
-import copy
 import math
 import re
 from collections.abc import Mapping
@@ -25,7 +24,7 @@ def worked(rule: Rule, name: str, A: Array, w: Array, result: float) -> str:
 
     It is empty if the rule states no formula, or if the layers got their result in some other way.
     """
-    formula, rule = stated(getattr(rule, name)), _in_training(rule)
+    formula = stated(getattr(rule, name))
     own = rule.choice(A, w) if name == "choice" else rule.match(A, rule.activity(A, w), w)
     if not formula or not math.isclose(own, result, rel_tol=1e-6):  # A solver gets no nearer.
         return ""
@@ -38,14 +37,7 @@ def worked(rule: Rule, name: str, A: Array, w: Array, result: float) -> str:
 def gives_lesson(rule: Rule, A: Array, before: Array, after: Array) -> bool:
     """Whether the rule's own `learn` made this change, to within a solver's error."""
     with np.errstate(all="ignore"):
-        return bool((np.abs(_in_training(rule).learn(A.copy(), before.copy()) - after) <= 1e-6).all())
-
-
-def _in_training(rule: Any) -> Any:
-    """A rule that predicts in another way states its training formula first."""
-    rule = copy.copy(rule)
-    rule.learning = True
-    return rule
+        return bool((np.abs(rule.learn(A.copy(), before.copy()) - after) <= 1e-6).all())
 
 
 def filled_in(expression: str, terms: Mapping[str, float]) -> str:

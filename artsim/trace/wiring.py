@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -80,11 +80,20 @@ class MemoryView(NamedTuple):
     features: int
     feed: str | None
     columns: Array | None
+    rule_key: str = ""
 
     @property
     def w(self) -> str:
         """The name of its weights."""
         return f"{self.key}.w"
+
+    def rule_at(self, weights: Mapping[str, Array]) -> Rule:
+        """Its rule with the state that it had learned by then, and in training, which its formulas state."""
+        rule = copy.copy(self.rule)
+        keys = {name: f"{self.rule_key}.{name}" for name in rule.states}
+        learned = {name: weights[key].copy() for name, key in keys.items() if key in weights}
+        rule.__setstate__({"learning": True, **learned})
+        return rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +130,9 @@ class Wiring:
             tuple(_pathway(pathway, keys) for pathway in network.pathways),
             tuple(_pathway(pathway, keys) for pathway in network.cut),
             tuple(
-                MemoryView(key, keys[m.nodes], rules[keys[m.rule]], m.features, m.feed, m.columns)
+                MemoryView(
+                    key, keys[m.nodes], rules[keys[m.rule]], m.features, m.feed, m.columns, keys[m.rule]
+                )
                 for key, m in parts.items()
                 if isinstance(m, Memory)
             ),

@@ -26,10 +26,12 @@ STREAMS = {
         lambda X: softmax(4 * X @ [[0, 1, 0, 1], [0, 0, 1, 1]] - [0, 2, 2, 4], 1),
     ),
     "A rare class, 4% of the rows": (3, lambda X: two(expit(3 * X.sum(axis=1) - 8.5))),
+    "A slanting cliff, from 0.15 to 0.85": (3, lambda X: two(np.where(X.sum(axis=1) < 1.5, 0.15, 0.85))),
     "A ridge": (4, lambda X: two(0.1 + 0.8 * np.exp(-8 * (X[:, 0] - X[:, 1]) ** 2))),
     "A step on one feature of four": (4, lambda X: two(np.where(X[:, 2] < 0.3, 0.75, 0.25))),
     "Five classes, smooth": (5, lambda X: softmax(3 * X, 1)),
     "A slope on two features of eight": (8, lambda X: two((X[:, 0] + X[:, 1]) / 2)),
+    "A saddle on two features of twelve": (12, lambda X: two(0.5 + 1.6 * (X[:, 3] - 0.5) * (X[:, 7] - 0.5))),
 }
 
 

@@ -105,6 +105,31 @@ def test_default_probabilities_are_near_the_true_rates(features, rate):
     assert np.abs(model.predict_proba(X[:2000])[:, 1] - rate(X[:2000, 0])).mean() < 0.05
 
 
+def test_attention_goes_to_the_features_that_matter_and_sharpens_the_rates():
+    random = np.random.default_rng(0)
+    X = random.random((11_000, 8))
+    rates = 0.1 + 0.8 * X[:, 2] * X[:, 5]
+    y = random.random(len(X)) < rates
+
+    def learned(**lesion):
+        model = ProbabilityARTMAP(**lesion).fit(X[1000:], y[1000:])
+        return model.network_["F1a"].attention, np.abs(
+            model.predict_proba(X[:1000])[:, 1] - rates[:1000]
+        ).mean()
+
+    (attention, error), (even, blind_error) = learned(), learned(without="attention")
+    assert attention[[2, 5]].sum() > 0.7 and even == pytest.approx(np.full(8, 1 / 8))
+    assert error < 0.05 < blind_error
+
+
+def test_choice_weighs_each_feature_by_its_attention():
+    X, y = noisy_bands(80, 3)
+    model = ProbabilityARTMAP(**UNIT).fit(X, y)
+    g, w, A = np.tile(model.network_["F1a"].attention, 2), model.weights_, np.r_[X[0], 1 - X[0]]
+    assert g.std() > 0.01
+    assert model.activations(X[:1], "F2a", "T")[0] == pytest.approx(np.minimum(A, w) @ g / (0.25 + w @ g))
+
+
 def test_a_pooled_answer_is_the_mean_of_the_rates_that_f2_shows():
     X, y = spread(150, 2)[:, :1], spread(150, 2)[:, 1] < 0.3
     model = ProbabilityARTMAP(**UNIT).fit(X, y)

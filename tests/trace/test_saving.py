@@ -18,6 +18,7 @@ from artsim.learning.storage import tapes
 from artsim.rules import Fuzzy
 from artsim.scenes.data import circle_in_the_square
 from artsim.storage import ClassNeeded
+from artsim.viz.story import Story
 
 pytestmark = pytest.mark.filterwarnings("ignore::artsim.estimators.UnlearnedWarning")
 
@@ -249,3 +250,13 @@ def test_a_trace_too_large_to_load_is_not_saved(path, monkeypatch):
     with pytest.raises(ValueError, match="too large"):
         artsim.save(small(), path)
     assert not path.exists()
+
+
+def test_a_formula_uses_what_its_rule_had_learned_by_that_step(path):
+    model, X, y = example("ProbabilityARTMAP")
+    loaded = assert_survives(trained(model, X[:30], y[:30]), path)
+    choices = [frame.words.formula for frame in Story(loaded).frames if frame.words.title == "Choice"]
+    assert np.ptp(model.network_["F1a"].attention) > 0.05 and len(choices) > 20
+    assert all(
+        formula.startswith("T = |g (A ∧ w)| / (α + |g w|) = ") for formula in choices[1:]
+    )  # F2 starts empty.

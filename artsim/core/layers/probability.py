@@ -13,6 +13,8 @@ POOLS = np.array([0, 0.35, 0.7, 1.4, 2.8, 5.6, 11.2])
 """The rows in each pool on trial, for each square root of the rows so far."""
 TRIED_IN_FULL = 5000
 """After so many rows, the pools are tried on ever fewer, to save time."""
+LEAST_COMPARED = 2
+"""Credit is given within this pool or a larger one, because a node that answers alone has no rival."""
 
 
 class PoolingField(DistributedField):
@@ -23,6 +25,7 @@ class PoolingField(DistributedField):
     """
 
     portrait = DistributedField.portrait._replace(caption="categories")
+    sends = (*DistributedField.sends, "credits")
     pools = len(POOLS)
     rates: ClassVar[Any]
     fab: ClassVar[Any]
@@ -32,13 +35,27 @@ class PoolingField(DistributedField):
 
     def teach(self, j: int) -> None:
         if self.size.count > 0 and self.size.clock % (1 + self.size.clock // TRIED_IN_FULL) == 0:
-            ranking = self.ranking()
+            ranking, target = self.ranking(), self.fab.y_b[: self.fab.size.count]
             for pool in range(self.pools):
-                miss = np.copy(self.fab.y_b[: self.fab.size.count])
-                for rank, share in enumerate(self.pooled(ranking, pool)):
-                    miss -= share * self.rates.w[ranking[rank], : len(miss)]
+                miss = target - self.estimate(ranking, self.pooled(ranking, pool))
                 self.errors[pool] += self.size.clock * dot(miss, miss)
+            self.give_credit(ranking, target)
         super().teach(j)
+
+    def estimate(self, ranking: Array, shares: Array) -> Array:
+        rates = np.zeros(self.fab.size.count)
+        for rank, share in enumerate(shares):
+            rates += share * self.rates.w[ranking[rank], : len(rates)]
+        return rates
+
+    def give_credit(self, ranking: Array, target: Array) -> None:
+        """Sends the pooled nodes, and how much the error would fall if each had more of a say."""
+        shares = self.pooled(ranking, max(int(np.argmin(self.errors)), LEAST_COMPARED))
+        estimate, credits = self.estimate(ranking, shares), np.zeros(len(shares))
+        for rank, share in enumerate(shares):
+            pull = self.rates.w[ranking[rank], : len(target)] - estimate
+            credits[rank] = share * dot(pull, target - estimate)
+        self.send("credits", ranking[: len(shares)], credits)
 
     def ranking(self) -> Array:
         return np.argsort(-self.T[: self.size.count], kind="stable")

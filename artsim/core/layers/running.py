@@ -137,17 +137,22 @@ class CountedLabels(LabelField):
             self.spread.observe(self.y)
 
 
-class RangingField(ComparisonField):
-    """F1 gives each feature the gain g = 1 / range, or 1 if it is constant."""
-
-    portrait = Portrait(given="A", caption="comparison")
-
-    spread: Spread
+class GainField(ComparisonField):
+    """An F1 that sets its rule's `gain` for each feature, before each training row."""
 
     def on_input(self, A: Array) -> None:
         if self.learning:
             self.attend()
         super().on_input(A)
+
+    def attend(self) -> None:
+        raise NotImplementedError
+
+
+class RangingField(GainField):
+    """F1 gives each feature the gain g = 1 / range, or 1 if it is constant."""
+
+    spread: Spread
 
     def attend(self) -> None:
         spread = self.spread

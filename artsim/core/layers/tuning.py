@@ -1,9 +1,9 @@
-"""AutoARTMAP: numbers that the network tunes for itself, and the F1 whose attention is tuned so."""
+"""Numbers that a network tunes for itself, and the F1 whose attention is tuned so."""
 
 import numpy as np
 
 from artsim.core.layers.portrait import Portrait
-from artsim.core.layers.running import RangingField
+from artsim.core.layers.running import GainField, Spread
 from artsim.foundation import Array, Part, tally, weights
 from artsim.rules import dot, exp, total
 
@@ -41,8 +41,8 @@ class Tuned(Part):
         return float(self.value[0] if self.learning else exp(self.average[0]))
 
 
-class AttentiveField(RangingField):
-    """F1 shares one unit of `attention` among the features. A feature's gain is its share over its spread."""
+class RelevanceField(GainField):
+    """F1 shares one unit of `attention` among the features. A feature's gain is its share."""
 
     portrait = Portrait(given="A", caption="attention")
 
@@ -54,8 +54,20 @@ class AttentiveField(RangingField):
 
     def attend(self) -> None:
         self.attention = self.relevance.value / total(self.relevance.value)
-        self.rule.gain = self.attention * self.spread.scale
+        self.rule.gain = self.gains()
+
+    def gains(self) -> Array:
+        return self.attention  # type: ignore[no-any-return]
 
     def on_gradient(self, gradient: Array, age: float) -> None:
         self.relevance.descend(gradient, age, PULL / age)
         self.attend()
+
+
+class AttentiveField(RelevanceField):
+    """F1 shares one unit of `attention` among the features. A feature's gain is its share over its spread."""
+
+    spread: Spread
+
+    def gains(self) -> Array:
+        return self.attention * self.spread.scale  # type: ignore[no-any-return]

@@ -6,7 +6,7 @@ import numpy as np
 
 from artsim.core.rules.algebra import total
 from artsim.core.rules.rule import Rule
-from artsim.foundation import Array, ChoiceParameter, FastCommit, LearningRate, Parameter, Scalar
+from artsim.foundation import Array, ChoiceParameter, FastCommit, LearningRate, Parameter, Scalar, weights
 
 ChoiceFunction = Annotated[
     Literal["weber", "difference"], Parameter("Choice by the Weber law, or by difference")
@@ -117,6 +117,25 @@ class FuzzyByDifference(Fuzzy):
 
     def terms(self, A: Array, w: Array) -> dict[str, float]:
         return {**super().terms(A, w), "M": len(A) / 2}
+
+
+class AttentiveFuzzy(Fuzzy):
+    """Boxes whose choice value weighs each feature by a gain g, which F1 sets."""
+
+    features: int = 1
+
+    gain = weights("features", rest=1.0)
+
+    def choice(self, A: Array, w: Array) -> Scalar:
+        """T = |g (A ∧ w)| / (α + |g w|)"""
+        return self.weighted(np.minimum(A, w)) / (self.alpha + self.weighted(w))
+
+    def weighted(self, v: Array) -> Scalar:
+        return total(self.gain * (v[: self.features] + v[self.features :]))
+
+    def terms(self, A: Array, w: Array) -> dict[str, float]:
+        weighted = {"|g (A ∧ w)|": self.weighted(np.minimum(A, w)), "|g w|": self.weighted(w)}
+        return super().terms(A, w) | weighted
 
 
 def fuzzy_rule(choice: ChoiceFunction, alpha: float, beta: float, fast_commit: bool) -> Fuzzy:

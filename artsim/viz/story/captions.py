@@ -238,10 +238,10 @@ class Captions(Narrator):
         ]
         for field, memory in fields:
             if isinstance(A := self.given(field), np.ndarray):
-                known = not attempt.uncommitted
-                w = self.weights[memory.w][attempt.node] if known else memory.rule.uncommitted_weight(A)
+                known, rule = not attempt.uncommitted, memory.rule_at(self.weights)
+                w = self.weights[memory.w][attempt.node] if known else rule.uncommitted_weight(A)
                 with np.errstate(all="ignore"):
-                    if text := worked(memory.rule, name, A, w, result):
+                    if text := worked(rule, name, A, w, result):
                         return text
         summed = f", summed over {len(fields)} fields" * (choosing and len(fields) > 1)
         return f"{'T' if choosing else name} = {number(result)}{summed}"

@@ -58,7 +58,8 @@ class OutcomeCaptions(Narrator):
         for memory in categories.memories:
             after = categories.w(node, memory)
             own, start = before[start : start + len(after)], start + len(after)
-            if not any(gives_lesson(memory.rule, A, own, after) for A in self._patterns(memory.key)):
+            taught_by = memory.rule_at(self.weights)
+            if not any(gives_lesson(taught_by, A, own, after) for A in self._patterns(memory.key)):
                 return ""
         beta = getattr(rule, "beta", None)
         return formula + (f", β = {number(beta)}" if "β" in formula and beta is not None else "")
