@@ -257,6 +257,5 @@ def test_a_formula_uses_what_its_rule_had_learned_by_that_step(path):
     loaded = assert_survives(trained(model, X[:30], y[:30]), path)
     choices = [frame.words.formula for frame in Story(loaded).frames if frame.words.title == "Choice"]
     assert np.ptp(model.network_["F1a"].attention) > 0.05 and len(choices) > 20
-    assert all(
-        formula.startswith("T = |g (A ∧ w)| / (α + |g w|) = ") for formula in choices[1:]
-    )  # F2 starts empty.
+    after_the_first_category = choices[1:]
+    assert all(text.startswith("T = |g (A ∧ w)| / (α + |g w|) = ") for text in after_the_first_category)
