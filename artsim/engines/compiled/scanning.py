@@ -161,6 +161,9 @@ def without_nan(layout: Layout, method: Method) -> None:
 
     method.choices = method.choices and rewritten(method.choices, change)
     method.kept = [rewritten(total, change) for total in method.kept]
+    if grid := method.grid:
+        doomed = {rejected: rewritten(lanes, change) for rejected, lanes in grid.doomed.items()}
+        method.grid = grid._replace(choices=rewritten(grid.choices, change), doomed=doomed)
     method.checks = both(*(reduction("all", n, make("eq", a, a)) for n, a in dict.fromkeys(patterns)))
 
 

@@ -65,12 +65,11 @@ def _cell_of(grid: Any, A: Any) -> int:
 
 def _best_member(grid: Any, sieve: Any, cell: int, J: int, T_J: float, least: float, sifts: bool) -> Found:
     T = grid.choices(cell)
-    counts = grid.ceilings[cell] < T
+    T = np.where(grid.ceilings[cell] < T, T, -np.inf)
     if J != NONE or np.inf != T_J:
-        counts = counts & ranks_before(T_J, J, T, lanes(grid.members, cell) >> 32)
+        T = np.where(ranks_before(T_J, J, T, lanes(grid.members, cell) >> 32), T, -np.inf)
         if sieve.has_cells and sifts:
-            counts = counts & ~sieve.doomed_in(cell)
-    T = np.where(counts, T, -np.inf)
+            T = np.where(sieve.doomed_in(cell), -np.inf, T)
     top = lane_greatest(T)
     if not (top > -np.inf) & (top >= least):
         return NONE, -np.inf
