@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from llvmlite import ir
 
 from artsim.engines.compiled.ir.nodes import LANES, REDUCTIONS, Node, sum_of, summands, walk
-from artsim.engines.compiled.machine import levels
+from artsim.engines.compiled.machine import levels, masks
 from artsim.engines.compiled.machine.operations import (
     BIT,
     BYTE,
@@ -147,6 +147,8 @@ class Formulas:
             return levels.OPERATIONS[op](builder, self.module.features, *values)
         if not node.args:
             raise LookupError(f"{node} is used where it has no value")
+        if not self._has_masks and masks.gains_from_pieces(node):
+            return masks.piece_by_piece(builder, node, self.known)
         return operate(builder, node, values)
 
     def _element(self, node: Node) -> Any:

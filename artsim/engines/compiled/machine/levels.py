@@ -14,7 +14,9 @@ from artsim.engines.compiled.machine.operations import (
     POINTER,
     call,
     constant,
+    in_pieces,
     intrinsic,
+    joined,
     shuffle,
     spread,
     width_of,
@@ -54,12 +56,8 @@ def levels_apart(builder: Any, features: str, words: Any, levels: Any) -> Any:
     for feature, name, size in (("+avx512bw", "avx512.psad.bw.512", 64), ("+avx2", "avx2.psad.bw", 32)):
         if feature in features.split(","):
             result, A = ir.VectorType(INT, size // 8), shuffle(builder, A, A, range(size))
-            pieces = [shuffle(builder, w, w, range(at, at + size)) for at in range(0, 8 * LANES, size)]
-            sums = [call(builder, f"llvm.x86.{name}", result, A, piece) for piece in pieces]
-            while len(sums) > 1:
-                pairs = zip(sums[::2], sums[1::2], strict=True)
-                sums = [shuffle(builder, a, b, range(2 * a.type.count)) for a, b in pairs]
-            return sums[0]
+            pieces = in_pieces(builder, w, size)
+            return joined(builder, [call(builder, f"llvm.x86.{name}", result, A, piece) for piece in pieces])
     total = builder.bitcast(builder.sub(*(intrinsic(builder, end, A, w) for end in ("umax", "umin"))), WORDS)
     for shift, keep in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0x00000000FFFFFFFF)):
         halves = (total, builder.lshr(total, constant(WORDS, shift)))

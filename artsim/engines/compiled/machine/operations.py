@@ -48,6 +48,13 @@ def in_pieces(builder: Any, value: Any, width: int) -> list[Any]:
     return [shuffle(builder, value, value, range(at, at + width)) for at in starts] if starts[1:] else [value]
 
 
+def joined(builder: Any, pieces: list[Any]) -> Any:
+    while len(pieces) > 1:
+        pairs = zip(pieces[::2], pieces[1::2], strict=True)
+        pieces = [shuffle(builder, a, b, range(2 * width_of(a))) for a, b in pairs]
+    return pieces[0]
+
+
 def spread(builder: Any, value: Any, width: int) -> Any:
     if width_of(value) == width:
         return value
