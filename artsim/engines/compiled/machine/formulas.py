@@ -50,7 +50,7 @@ class Formulas:
         self.builder = ir.IRBuilder(function.append_basic_block())
         self._start.position_before(self._start.branch(self.builder.block))
         self.known: dict[Any, Any] = {}
-        self._has_masks = "+avx512vl" in module.features.split(",")
+        self.has_masks = "+avx512vl" in module.features.split(",")
 
     def pure_call(self, node: Node) -> Any:
         raise NotImplementedError
@@ -147,7 +147,7 @@ class Formulas:
             return levels.OPERATIONS[op](builder, self.module.features, *values)
         if not node.args:
             raise LookupError(f"{node} is used where it has no value")
-        if not self._has_masks and masks.gains_from_pieces(node):
+        if not self.has_masks and masks.gains_from_pieces(node):
             return masks.piece_by_piece(builder, node, self.known)
         return operate(builder, node, values)
 
@@ -226,10 +226,10 @@ class Formulas:
             builder.store(length, counter)
             return
         is_pattern = all(n.args or n.op in ("size", "const") for n in walk(extent))
-        if not self._has_masks or (is_pattern and all(steps_in(e, index) <= CHEAP for e in elements)):
-            with self.loop(index, counter, length, width or STRIDE * (1 + self._has_masks)):
+        if not self.has_masks or (is_pattern and all(steps_in(e, index) <= CHEAP for e in elements)):
+            with self.loop(index, counter, length, width or STRIDE * (1 + self.has_masks)):
                 yield self.known[_stride_of(index)]
-        if self._has_masks:
+        if self.has_masks:
             with self.repeat(lambda: builder.icmp_signed("<", builder.load(counter), length)):
                 left = builder.sub(length, position := builder.load(counter))
                 lanes = ir.VectorType(INT, STRIDE)(list(range(STRIDE)))
@@ -248,7 +248,7 @@ class Formulas:
         self.builder.position_at_end(end)
 
     def leaves_none(self, length: Any) -> bool:
-        return self._has_masks or is_short(length)
+        return self.has_masks or is_short(length)
 
     def stand_at(self, index: Node, position: Any, width: int, mask: Any = None) -> None:
         self.known[index] = position

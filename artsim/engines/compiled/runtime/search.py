@@ -16,6 +16,7 @@ from artsim.engines.compiled.runtime.primitives import (
     lane_least,
     lane_numbers,
     lanes,
+    lowest_bit,
     require,
     set_lanes,
     spread,
@@ -129,11 +130,11 @@ def scan_and_search(
 
 def _scan(scan: Any, count: int) -> int:
     """Fills `scan.T`, and returns the node with the highest value."""
-    best, where, blocks = spread(-np.inf), spread(0.0), blocks_for(count)
+    best, where, blocks = -np.inf, 0, blocks_for(count)
     for block in range(blocks):
         T = scan.choices(block)
         if block == blocks - 1:
-            T = np.where(_nodes(block) < count, T, -np.inf)
+            T = np.where(lane_numbers() < count - block * LANES, T, -np.inf)
         set_lanes(scan.T, block, T)
-        best, where = led_by(T, block, best, where)
-    return _leader(best, where)
+        best, where = led_by(lane_greatest(np.where(T > -np.inf, T, -np.inf)), block, best, where)
+    return where * LANES + lowest_bit(lane_bits(lanes(scan.T, where) == best)) if best > -np.inf else NONE
