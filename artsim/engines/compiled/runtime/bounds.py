@@ -59,8 +59,8 @@ def bound_and_search(
     goes_on = begin(scan, count) and scan.J == J and as_bits(T_J) == scan.T_J
     sieve.prepare(count)
     skips = skips and sieve.holds()
-    best = second = spread(-np.inf, scan.T)
-    where = word(spread(0))
+    best = second = single(-np.inf)
+    where = 0
     if goes_on:
         for block in range(blocks_for(count)):
             T = _sifted(sieve, lanes(scan.T, block), block, count, skips)
@@ -88,11 +88,11 @@ def bound_and_search(
             best, second, where = _two_leaders(T, block, best, second, where)
             steps = spread(step, scan.T)
     found = NONE, -np.inf
-    top = lane_greatest(best)
-    if (top > -np.inf) & (top >= least):
-        lane = lowest_bit(lane_bits(best == top))
-        favourite = whole(in_lane(where, lane)) * LANES + lane
-        next_best = lane_greatest(np.where(single(lane_numbers()) == lane, second, best))
+    if (best > -np.inf) & (best >= least):
+        T = _sifted(sieve, lanes(scan.T, where), where, count, skips)
+        lane = lowest_bit(lane_bits(T == best))
+        others = _greatest(np.where(single(lane_numbers()) == lane, np.nan, T))
+        favourite, next_best = where * LANES + lane, np.where(second < others, others, second)
         found = _settle(scan, sieve, favourite, next_best, count, J, T_J, least, skips)
     found = or_last(found, scan.choice, count, J, T_J, least, sieve.may_mark and skips and not covered)
     scan.J, scan.T_J = found[0], as_bits(found[1])
@@ -101,9 +101,14 @@ def bound_and_search(
 
 def _two_leaders(T: Any, block: int, best: Any, second: Any, blocks: Any) -> Any:
     """As `led_by`, with each lane's second-best value."""
+    T = _greatest(T)
     beaten = np.where(best < T, best, T)
     best, blocks = led_by(T, block, best, blocks)
     return best, np.where(second < beaten, beaten, second), blocks
+
+
+def _greatest(T: Any) -> Any:
+    return lane_greatest(np.where(T > -np.inf, T, -np.inf))
 
 
 def _sifted(sieve: Any, T: Any, block: int, count: int, skips: bool) -> Any:

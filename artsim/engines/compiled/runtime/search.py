@@ -39,13 +39,6 @@ def _nodes(block: int) -> Any:
     return lane_numbers() + float(block * LANES)
 
 
-def _leader(best: Any, blocks: Any) -> int:
-    """The lowest node with the highest value, given each lane's best value and the block that it was in."""
-    top = lane_greatest(best)
-    first = lane_least(np.where(best == top, blocks * float(LANES) + lane_numbers(), np.inf))
-    return int(first) if top > -np.inf else NONE
-
-
 def fill(scan: Any, address: int, count: int, capacity: int) -> None:
     """`for_each_category`"""
     T = view(address, "float")
@@ -63,7 +56,7 @@ def fill(scan: Any, address: int, count: int, capacity: int) -> None:
 
 def _next_leader(sieve: Any, T: Any, count: int, J: int, T_J: float, sifts: bool) -> int:
     """The node with the highest entry in T, of those that wait their turn and are not doomed."""
-    best, where, bar = spread(-np.inf), spread(0.0), -np.inf
+    best, leader = -np.inf, NONE
     for block in range(blocks_for(count)):
         values = (
             lanes(T, block)
@@ -72,13 +65,12 @@ def _next_leader(sieve: Any, T: Any, count: int, J: int, T_J: float, sifts: bool
         )
         values = np.where(ranks_before(T_J, float(J), values, _nodes(block)), values, -np.inf)
         if sieve.has_lanes and sifts:
-            if sieve.is_costly and not lane_bits(values > bar):
+            if sieve.is_costly and not lane_bits(values > best):
                 continue
             values = np.where(sieve.doomed(block, count), -np.inf, values)
-        best, where = led_by(values, block, best, where)
-        if sieve.has_lanes and sieve.is_costly:
-            bar = lane_greatest(best)
-    return _leader(best, where)
+        if (top := lane_greatest(values)) > best:
+            best, leader = top, block * LANES + lowest_bit(lane_bits(values == top))
+    return leader
 
 
 def _next_exactly(sieve: Any, T: Any, count: int, J: int, T_J: float, least: float, skips: bool) -> Found:
