@@ -21,7 +21,7 @@ class Scratch(NamedTuple):
 
     def sizes(self, rows: int, width: int) -> dict[str, int]:
         rows, levels = rounded_up(rows, LANES), rounded_up(width, 8)
-        sizes = {"T": 8 * rows, "sums": 8 * rows * self.sums, "levels": levels}
+        sizes = {"T": 8 * rows, "sifted": 4 * rows, "sums": 8 * rows * self.sums, "levels": levels}
         for kind in KINDS:
             sizes |= {f"{kind} vector": 8 * levels, f"{kind} total": 8}
         if self.looks_ahead:

@@ -154,6 +154,7 @@ class Hooks:
                 "ahead": ahead_record(name, method.coding, pattern.shape[0], mirror.table.shape[0])
                 if method.coding
                 else None,
+                "sifted": buffer_at(f"{name} sifted", type),
                 "levels": buffer_at(f"{name} levels", "int"),
             }
         return Record(

@@ -212,9 +212,15 @@ class Formulas:
             builder.store(builder.add(position, step, flags=["nsw"]), counter)
 
     def strides(
-        self, index: Node, counter: Any, extent: Node, elements: Sequence[Node], width: int = 0
+        self,
+        index: Node,
+        counter: Any,
+        extent: Node,
+        elements: Sequence[Node],
+        width: int = 0,
+        overshoots: bool = False,
     ) -> Iterator[Stride]:
-        """Loops over a vector. Unless that `leaves_none`, the last few positions are still to be done.
+        """Loops over a vector. Unless that `overshoots` or `leaves_none`, the last few are still to be done.
 
         One masked loop will do. A wider one goes before it only where that repays its time to compile.
         """
@@ -224,6 +230,10 @@ class Formulas:
                 self.stand_at(index, INT(0), length.constant)
                 yield self.known[_stride_of(index)]
             builder.store(length, counter)
+            return
+        if overshoots:
+            with self.loop(index, counter, builder.add(length, INT(STRIDE - 1)), STRIDE):
+                yield self.known[_stride_of(index)]
             return
         is_pattern = all(n.args or n.op in ("size", "const") for n in walk(extent))
         if not self.has_masks or (is_pattern and all(steps_in(e, index) <= CHEAP for e in elements)):

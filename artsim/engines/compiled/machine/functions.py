@@ -24,9 +24,8 @@ from artsim.engines.compiled.ir.blocks import (
     flattened,
 )
 from artsim.engines.compiled.ir.needs import Needs
-from artsim.engines.compiled.ir.nodes import LANES, ONE, REDUCTIONS, ZERO, I, J, Node, at, cast, const, make, walk
+from artsim.engines.compiled.ir.nodes import LANES, REDUCTIONS, ZERO, I, J, Node, at, cast, walk
 from artsim.engines.compiled.machine.formulas import (
-    STRIDE,
     goes_in_strides,
     is_contiguous,
     is_short,
@@ -273,15 +272,13 @@ class _Body(Reductions):
                 size = self.builder.mul(items, INT(1 if type == "bool" else 8))
                 call(self.builder, "llvm.memset.p0.i64", ir.VoidType(), start, BYTE(0), size, BIT(0))
                 return
-            extent = write.shape[axis]
-            if write.is_padded and not is_short(length) and not any(n.op == "load" and n.free for n in walk(value)):
-                extent = make("or", make("sub", extent, ONE), const(STRIDE - 1))
-                extent = make("add", extent, ONE)  # Whole strides leave no last few to be done one by one.
-            for first, width, mask in self.strides(index, counter, extent, [value]):
+            # Padding can take whole strides, but an array that is read may have none.
+            overshoots = write.is_padded and not any(n.op == "load" and n.free for n in walk(value))
+            for first, width, mask in self.strides(index, counter, write.shape[axis], [value], 0, overshoots):
                 pointer = self.builder.gep(start, [first], source_etype=STORED[type])
                 stored = spread(self.builder, self.value(value), width)
                 self.store(stored, pointer, type, None if write.is_padded else mask)
-            if self.leaves_none(length):
+            if overshoots or self.leaves_none(length):
                 return
         with self.loop(index, counter, length):
             self._write(write, axis + 1)

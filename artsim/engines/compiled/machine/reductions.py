@@ -74,7 +74,8 @@ class Reductions(Formulas):
         with self.unless_left() as end:
             self.leave_unless(builder.icmp_signed(">", self.value(extent), INT(STRIDE)), end)
             with self.unless_left() as mixed:
-                for stride in self.strides(index, counter, extent, elements, LANES * self.has_masks):
+                width = LANES if self.has_masks else STRIDE  # AVX2 has too few registers for a block.
+                for stride in self.strides(index, counter, extent, elements, width):
                     terms = [in_pieces(builder, self._in_stride(e, stride, -0.0), STRIDE) for e in elements]
                     excess = (_square_less_itself(builder, piece) for pieces in terms for piece in pieces)
                     bits = reduce(builder.or_, excess)

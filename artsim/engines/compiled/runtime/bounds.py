@@ -20,8 +20,8 @@ from artsim.engines.compiled.runtime.mirrors import (
     words_of,
 )
 from artsim.engines.compiled.runtime.primitives import (
+    address_of,
     as_bits,
-    in_lane,
     lane_bits,
     lane_greatest,
     lane_numbers,
@@ -32,8 +32,6 @@ from artsim.engines.compiled.runtime.primitives import (
     single,
     spread,
     view,
-    whole,
-    word,
 )
 from artsim.engines.compiled.runtime.ranking import (
     LOWEST,
@@ -41,7 +39,6 @@ from artsim.engines.compiled.runtime.ranking import (
     Found,
     begin,
     blocks_for,
-    led_by,
     or_last,
     ranks_before,
 )
@@ -55,16 +52,17 @@ MOST = 1 << 23
 def bound_and_search(
     scan: Any, sieve: Any, count: int, J: int, T_J: float, least: float, skips: bool, covered: bool
 ) -> Found:
-    """`scan.T` holds the bounds, and NaN for the nodes that have had their turn."""
+    """`scan.T` holds the bounds, and NaN for the nodes that have had their turn.
+
+    `scan.sifted` has NaN for the doomed nodes too.
+    """
     goes_on = begin(scan, count) and scan.J == J and as_bits(T_J) == scan.T_J
     sieve.prepare(count)
     skips = skips and sieve.holds()
-    best = second = single(-np.inf)
-    where = 0
+    best = spread(-np.inf, scan.T)
     if goes_on:
         for block in range(blocks_for(count)):
-            T = _sifted(sieve, lanes(scan.T, block), block, count, skips)
-            best, second, where = _two_leaders(T, block, best, second, where)
+            best = _entered(scan, sieve, lanes(scan.T, block), best, block, count, skips)
     else:
         scan.stage = SCANNED
         require((count | len(scan.A)) < MOST, NO_BOUND)
@@ -84,35 +82,37 @@ def bound_and_search(
                 apart = distances(block_of(weights, words, block), scan.levels, 1, words, by_bits)
             T = scan.choices(block, apart=single(apart - size), step=steps)
             set_lanes(scan.T, block, T)
-            T = _sifted(sieve, T, block, count, skips)
-            best, second, where = _two_leaders(T, block, best, second, where)
+            best = _entered(scan, sieve, T, best, block, count, skips)
             steps = spread(step, scan.T)
     found = NONE, -np.inf
-    if (best > -np.inf) & (best >= least):
-        T = _sifted(sieve, lanes(scan.T, where), where, count, skips)
-        lane = lowest_bit(lane_bits(T == best))
-        others = _greatest(np.where(single(lane_numbers()) == lane, np.nan, T))
-        favourite, next_best = where * LANES + lane, np.where(second < others, others, second)
+    top = lane_greatest(best)
+    if (top > -np.inf) & (top >= least):
+        bounds = address_of(scan.sifted) if sieve.has_lanes and skips else address_of(scan.T)
+        favourite, next_best = _favourite(view(bounds, "single"), best, top, count)
         found = _settle(scan, sieve, favourite, next_best, count, J, T_J, least, skips)
     found = or_last(found, scan.choice, count, J, T_J, least, sieve.may_mark and skips and not covered)
     scan.J, scan.T_J = found[0], as_bits(found[1])
     return found
 
 
-def _two_leaders(T: Any, block: int, best: Any, second: Any, blocks: Any) -> Any:
-    """As `led_by`, with each lane's second-best value."""
-    T = _greatest(T)
-    beaten = np.where(best < T, best, T)
-    best, blocks = led_by(T, block, best, blocks)
-    return best, np.where(second < beaten, beaten, second), blocks
+def _entered(scan: Any, sieve: Any, T: Any, best: Any, block: int, count: int, skips: bool) -> Any:
+    """Each lane's best bound, once this block has been sifted."""
+    if sieve.has_lanes and skips:
+        T = np.where(sieve.doomed(block, count), np.nan, T)
+        set_lanes(scan.sifted, block, T)
+    return np.where(best < T, T, best)
 
 
-def _greatest(T: Any) -> Any:
-    return lane_greatest(np.where(T > -np.inf, T, -np.inf))
-
-
-def _sifted(sieve: Any, T: Any, block: int, count: int, skips: bool) -> Any:
-    return np.where(sieve.doomed(block, count), np.nan, T) if sieve.has_lanes and skips else T
+def _favourite(T: Any, best: Any, top: Any, count: int) -> tuple[int, Any]:
+    """A node with the `top` bound, and the highest bound of any other. Only its lane is gone through."""
+    lane = lowest_bit(lane_bits(best == top))
+    favourite, tops = NONE, 0
+    next_best = lane_greatest(np.where(single(lane_numbers()) == lane, -np.inf, best))
+    for j in range(lane, count, LANES):
+        favourite, tops = np.where(T[j] == top, j, favourite), tops + (T[j] == top)
+        other = np.where(T[j] < top, T[j], -np.inf)
+        next_best = np.where(next_best < other, other, next_best)
+    return favourite, top if tops > 1 else next_best
 
 
 def _settle(

@@ -100,7 +100,7 @@ lane_bits = _operation("lane_bits", "int")
 lane_greatest, lane_least, in_lane = map(_operation, ("lane_greatest", "lane_least", "in_lane"))
 lowest_bit, as_bits = _operation("lowest_bit", "int"), _operation("bits", "int")
 bits_apart, levels_apart, sum_of_levels = map(_operation, ("bits_apart", "levels_apart", "sum_of_levels"))
-whole, word, single = map(_cast, ("int", "word", "single"))
+word, single = map(_cast, ("word", "single"))
 
 
 def _reading(op: str) -> Any:

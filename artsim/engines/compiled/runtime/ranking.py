@@ -25,11 +25,6 @@ def ranks_before(T: Any, j: Any, other_T: Any, other: Any) -> Any:
     return (other_T < T) | ((other_T == T) & (j < other))
 
 
-def led_by(T: Any, block: int, best: Any, blocks: Any) -> Any:
-    """Each lane's best value and its block, once this block has been seen."""
-    return np.where(best < T, T, best), np.where(best < T, block, blocks)
-
-
 def or_last(found: Found, choice: Any, count: int, J: int, T_J: float, least: float, marks: bool) -> Found:
     """If all are rejected, and that leaves `marks`, the last is tried so as to leave its own."""
     last, lowest = found

@@ -13,13 +13,11 @@ from artsim.engines.compiled.runtime.grid import FEWEST_CATEGORIES, look_up
 from artsim.engines.compiled.runtime.primitives import (
     lane_bits,
     lane_greatest,
-    lane_least,
     lane_numbers,
     lanes,
     lowest_bit,
     require,
     set_lanes,
-    spread,
     view,
 )
 from artsim.engines.compiled.runtime.ranking import (
@@ -28,7 +26,6 @@ from artsim.engines.compiled.runtime.ranking import (
     Found,
     begin,
     blocks_for,
-    led_by,
     or_last,
     ranks_before,
 )
@@ -126,7 +123,8 @@ def _scan(scan: Any, count: int) -> int:
     for block in range(blocks):
         T = scan.choices(block)
         if block == blocks - 1:
-            T = np.where(lane_numbers() < count - block * LANES, T, -np.inf)
+            T = np.where(_nodes(block) < count, T, -np.inf)
         set_lanes(scan.T, block, T)
-        best, where = led_by(lane_greatest(np.where(T > -np.inf, T, -np.inf)), block, best, where)
+        top = lane_greatest(np.where(-np.inf < T, T, -np.inf))  # NaN takes no part.
+        best, where = np.where(best < top, top, best), np.where(best < top, block, where)
     return where * LANES + lowest_bit(lane_bits(lanes(scan.T, where) == best)) if best > -np.inf else NONE
