@@ -1,10 +1,15 @@
 """The quick searches find the winner that a plain ranking of every category finds."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 from artsim.engines import Runner
+from artsim.engines.compiled.machine.code import processor
 from artsim.models import ART, FuzzyART, FuzzyARTMAP
 from artsim.rules import Fuzzy, total
 
@@ -165,3 +170,18 @@ def test_the_index_forgets_a_point_that_has_grown_into_a_large_box():
     model.partial_fit([[1, 1]], [0])
     assert model.n_categories_ == 122
     assert model.predict(point) == 121  # The smallest box that holds it.
+
+
+@pytest.mark.parametrize(("name", "features"), [("generic", ""), ("haswell", "+avx,+avx2,+fma,+bmi,+bmi2")])
+def test_code_for_an_older_processor_finds_the_same_winners(name, features):
+    """A processor with AVX-512 would else never run the code that stands in for its masks."""
+    if not set(features.split(",")) <= {"", *processor()[1].split(",")}:
+        pytest.skip("this processor cannot run such code")
+    cases = (
+        "test_the_index_misses_no_winner[2-0.95-0.01-on a lattice]",
+        "test_bounds_miss_no_winner[0.7-0.001-bytes]",
+    )
+    command = [sys.executable, "-m", "pytest", "-q", *(f"{__file__}::{case}" for case in cases)]
+    limits = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
+    run = subprocess.run(command, env=os.environ | limits, capture_output=True, text=True)
+    assert "2 passed" in run.stdout, run.stdout

@@ -109,7 +109,7 @@ def _favourite(T: Any, best: Any, top: Any, count: int) -> tuple[int, Any]:
     favourite, tops = NONE, 0
     next_best = lane_greatest(np.where(single(lane_numbers()) == lane, -np.inf, best))
     for j in range(lane, count, LANES):
-        favourite, tops = np.where(T[j] == top, j, favourite), tops + (T[j] == top)
+        favourite, tops = j if T[j] == top else favourite, tops + (T[j] == top)
         other = np.where(T[j] < top, T[j], -np.inf)
         next_best = np.where(next_best < other, other, next_best)
     return favourite, top if tops > 1 else next_best

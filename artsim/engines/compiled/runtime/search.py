@@ -126,5 +126,6 @@ def _scan(scan: Any, count: int) -> int:
             T = np.where(_nodes(block) < count, T, -np.inf)
         set_lanes(scan.T, block, T)
         top = lane_greatest(np.where(-np.inf < T, T, -np.inf))  # NaN takes no part.
-        best, where = np.where(best < top, top, best), np.where(best < top, block, where)
+        if best < top:
+            best, where = top, block
     return where * LANES + lowest_bit(lane_bits(lanes(scan.T, where) == best)) if best > -np.inf else NONE
