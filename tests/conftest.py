@@ -1,9 +1,11 @@
+import gc
 from collections import defaultdict
 
 import matplotlib
 import pytest
 
 matplotlib.use("Agg")
+gc.set_threshold(50_000)  # A worker keeps every program that it has compiled, which makes sweeps slow.
 
 
 @pytest.fixture(autouse=True)

@@ -60,8 +60,9 @@ def case_of(name):
 
 
 @pytest.mark.parametrize("name", models.__all__)
-def test_model_conforms(name):
-    """One test a model, so that only one worker compiles it."""
+def test_model_conforms(name, monkeypatch):
+    """One test a model, so that only one worker compiles it. In the catalogue, engines agree to the bit."""
+    monkeypatch.setattr("artsim.research.conformance.learning.LAST_BITS", 0.0)
     case, failures, skipped = case_of(name), {}, set()
     for check in CHECKS:
         try:

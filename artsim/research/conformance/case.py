@@ -87,9 +87,14 @@ class Case:
         """A copy that has learned X on the message engine. Checks share it, and so must not train it."""
         return self.new().fit(self.X, self.y)
 
+    @cached_property
+    def _seen_in_trained(self) -> dict[str, Any]:
+        return self.observe(self.trained)
+
     def require_same(self, one: Any, other: Any, complaint: str, tolerance: float = 0.0) -> None:
         """The two models must have learned the same, and give the same answers."""
-        first, second = self.observe(one), self.observe(other)
+        first = self._seen_in_trained if one is self.trained else self.observe(one)
+        second = self.observe(other)
         for name, value in first.items():
             require(same(value, second.get(name), tolerance), f"{complaint}: {name} differs.")
 
