@@ -25,8 +25,9 @@ class Relevance(Pathway):
         pulls, distances = np.zeros(M), np.zeros(M)
         for rank in range(len(nodes)):
             outside = np.maximum(self.memory.read(nodes[rank]) - A, 0.0)
-            distances += outside[:M] + outside[M:]
-            pulls += credits[rank] * (outside[:M] + outside[M:])
+            distance = outside[:M] + outside[M:]
+            distances += distance
+            pulls += credits[rank] * distance
         # Shares go by rank, so a pull that only stretches all distances alike would change nothing.
         pulls -= distances * (dot(gain, pulls) / (dot(gain, distances) + 1e-30))
         self.send("gradient", gain * pulls, self.target.relevance.steps + 1.0)

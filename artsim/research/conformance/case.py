@@ -93,7 +93,8 @@ class Case:
 
     def require_same(self, one: Any, other: Any, complaint: str, tolerance: float = 0.0) -> None:
         """The two models must have learned the same, and give the same answers."""
-        first = self._seen_in_trained if one is self.trained else self.observe(one)
+        is_shared = one is vars(self).get("trained")  # Asking for `trained` would train it.
+        first = self._seen_in_trained if is_shared else self.observe(one)
         second = self.observe(other)
         for name, value in first.items():
             require(same(value, second.get(name), tolerance), f"{complaint}: {name} differs.")
