@@ -80,6 +80,8 @@ class Module:
 
     def text(self) -> str:
         _Body(self, main := self.function(self._main)).write(self._main)
+        # Else a vector that is spilled may lie across two pages, and that process runs at half the speed.
+        main.attributes.alignstack = 64
         if self._main is self.listing.large[0]:
             run = ir.Function(self._llvm, ir.FunctionType(INT, [POINTER]), "run")
             builder = ir.IRBuilder(run.append_basic_block())
