@@ -55,15 +55,19 @@ def table(kind, rows, features, seed=0):
         "bytes": np.round(255 * X) / 255,
         "closer than a byte": 0.5 + X / 500,
         "skewed": X**6,
+        "smooth": (smooth := X[:, np.arange(features) * min(features, 6) // features]),
+        "smooth on a lattice": np.round(3 * smooth) / 3,
+        "smooth within a few bytes": 0.5 + smooth / 30 + X / 300,
+        "smooth at first": np.where(np.arange(rows)[:, None] < 0.6 * rows, smooth, X),
         "binary": np.round(X),
         "binary at first": np.where(np.arange(rows)[:, None] < 0.8 * rows, np.round(X), X),
     }[kind]
 
 
-def check_artmap(X, rho, alpha, beta=1.0):
+def check_artmap(X, rho, alpha, beta=1.0, n_jobs=None):
     y = np.random.default_rng(1).integers(3, size=len(X))
     settings = {"epsilon": 1e-10, "uncommitted_competes": False, "bounds": (0, 1), "engine": "compiled"}
-    model = FuzzyARTMAP(rho, alpha, beta, **settings).fit(X, y)
+    model = FuzzyARTMAP(rho, alpha, beta, n_jobs=n_jobs, **settings).fit(X, y)
     W = plain_artmap(X, y, weber(alpha), rho, beta=beta)
     assert_array_equal(model.weights_, W)
     probes = np.vstack((X[:100], np.random.default_rng(2).permuted(X[:300], axis=0)))
@@ -92,6 +96,21 @@ def test_distances_found_ahead_follow_the_changing_weights(kind, features, rho, 
     model = check_artmap(table(kind, 1100, features), rho, 0.01, beta)
     assert model.n_categories_ > 420
     assert "blocks" in Runner(model.network_, True, "compiled").shortcuts(["learned"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "rho", "beta"),
+    [
+        ("smooth", 0.85, 0.5),
+        ("smooth on a lattice", 0.8, 1),
+        ("smooth within a few bytes", 0.993, 1),
+        ("smooth at first", 0.85, 1),
+    ],
+)
+def test_pools_miss_no_winner(kind, rho, beta):
+    model = check_artmap(table(kind, 300, 1303), rho, 0.01, beta, n_jobs=1)
+    assert model.n_categories_ > 130  # Fewer than 100 are never pooled.
+    assert "pools" in Runner(model.network_, True, "compiled").shortcuts(["learned"])
 
 
 @pytest.mark.parametrize("kind", ["even", "bytes", "closer than a byte", "binary at first"])
@@ -152,7 +171,9 @@ def test_the_index_misses_no_winner(kind, features, rho, alpha):
     assert "index" in Runner(model.network_, True, "compiled").shortcuts(["learned"])
 
 
-@pytest.mark.parametrize(("kind", "features", "rho"), [("even", 100, 0.62), ("binary at first", 600, 0.52)])
+@pytest.mark.parametrize(
+    ("kind", "features", "rho"), [("even", 100, 0.62), ("binary at first", 600, 0.52), ("smooth", 600, 0.93)]
+)
 def test_threads_change_no_weight(kind, features, rho):
     X = table(kind, 3000, features)
     one, four = (FuzzyART(rho, engine="compiled", n_jobs=n_jobs).fit(X) for n_jobs in (1, 4))
@@ -179,7 +200,7 @@ def test_code_for_an_older_processor_finds_the_same_winners(name, features):
         pytest.skip("this processor cannot run such code")
     cases = (
         "test_the_index_misses_no_winner[2-0.95-0.01-on a lattice]",
-        "test_bounds_miss_no_winner[0.7-0.001-bytes]",
+        "test_pools_miss_no_winner[smooth-0.85-0.5]",
     )
     command = [sys.executable, "-m", "pytest", "-q", *(f"{__file__}::{case}" for case in cases)]
     limits = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}

@@ -46,6 +46,7 @@ class Mirror:
     terms: list[Node] = field(default_factory=list)
     checks: list[Node] = field(default_factory=list)
     """What must hold for every row, or else the bounds do not."""
+    has_pools: bool = False
 
     @property
     def name(self) -> str:

@@ -22,6 +22,7 @@ class Scratch(NamedTuple):
     def sizes(self, rows: int, width: int) -> dict[str, int]:
         rows, levels = rounded_up(rows, LANES), rounded_up(width, 8)
         sizes = {"T": 8 * rows, "sifted": 4 * rows, "sums": 8 * rows * self.sums, "levels": levels}
+        sizes["plain"] = rounded_up(width, 8 * LANES)
         for kind in KINDS:
             sizes |= {f"{kind} vector": 8 * levels, f"{kind} total": 8}
         if self.looks_ahead:
@@ -31,7 +32,7 @@ class Scratch(NamedTuple):
                 "table": 4 * LANES * (rows + LANES),
             }
             sizes |= {f"ahead {name}": 2 * size for name, size in twice.items()}
-            sizes |= {"ahead A": 8 * width, "ahead column": 4 * LANES}
+            sizes |= {"ahead A": 8 * width, "ahead plain": sizes["plain"], "ahead column": 4 * LANES}
         if self.has_grid:
             column = 8 * rounded_up(CELLS * (isqrt(rows) + 1), LANES)
             grid = {
@@ -52,7 +53,12 @@ def mirror_sizes(mirror: Mirror, rows: int, width: int) -> dict[str, int]:
         if mirror.kind == "levels"
         else {"weights": 8 * width}
     )
-    return {"state": 24} | {name: rounded_up(rows, LANES) * size for name, size in per_row.items()}
+    states = {"state": 24}
+    if mirror.has_pools:
+        per_row |= {"plain": rounded_up(width, 8 * LANES), "pools": rounded_up(width, 32) // 4}
+        per_row |= {"sizes": 4, "lost": 4}  # The sum of its levels, and the part that pooling rounds away.
+        states |= {"levels_state": 16, "pools_state": 16}
+    return states | {name: rounded_up(rows, LANES) * size for name, size in per_row.items()}
 
 
 def rounded_up(size: int, unit: int) -> int:

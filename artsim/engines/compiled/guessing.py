@@ -49,7 +49,8 @@ def _takes_only_the_row(write: Write) -> bool:
 
 
 def ahead_record(name: str, writes: list[Write], length: Node, capacity: Node) -> Record:
-    kinds = {"A": "float", "patterns": "int", "state": "int", "table": "word", "column": "word"}
+    kinds = {"A": "float", "table": "word", "column": "word"}
+    kinds |= dict.fromkeys(("plain", "patterns", "state"), "int")
     buffers = {what: buffer_at(f"{name} ahead {what}", type) for what, type in kinds.items()}
     A = buffers["A"] = Tensor(buffers["A"].buffer, (length,))
 

@@ -16,6 +16,7 @@ from artsim.engines.compiled.ir.blocks import (
 from artsim.engines.compiled.ir.nodes import (
     CANDIDATE,
     FALSE,
+    LANES,
     REDUCTIONS,
     Node,
     at_version,
@@ -23,13 +24,15 @@ from artsim.engines.compiled.ir.nodes import (
     const,
     field_node,
     make,
+    node,
     regions_of,
     regions_read,
     rewritten,
+    substituted,
     walk,
 )
 from artsim.engines.compiled.runtime.mirrors import NO_BOUND
-from artsim.engines.compiled.runtime.primitives import ENGINE, buffer_at, primitive, set_lanes
+from artsim.engines.compiled.runtime.primitives import ENGINE, buffer_at, in_lane, primitive, set_lanes
 from artsim.engines.compiled.runtime.writing import fresh
 from artsim.engines.compiled.scanning import (
     APART,
@@ -57,7 +60,9 @@ def mirror_record(mirror: Mirror) -> Record:
             flow.emit(Write(field_node(mirror.field_of(term)), j.node, (), value, (ENGINE,)))
         return NOTHING
 
-    buffers = {name: buffer_at(f"{mirror.name} {name}", "int") for name in ("state", "bits", "levels")}
+    wholes = ("state", "bits", "levels", "plain", "pools", "levels_state", "pools_state")
+    buffers = {name: buffer_at(f"{mirror.name} {name}", "int") for name in wholes}
+    buffers |= {name: buffer_at(f"{mirror.name} {name}", "word") for name in ("sizes", "lost")}
     weights, changes = (
         buffer_at(f"{mirror.name} weights", "float"),
         buffer_at(f"changes to {mirror.region}", "int"),
@@ -68,6 +73,7 @@ def mirror_record(mirror: Mirror) -> Record:
         weights=weights,
         changes=changes,
         kind=mirror.kind,
+        has_pools=mirror.has_pools,
         table=mirror.table,
         cache_terms=cache_terms,
     )
@@ -86,6 +92,8 @@ class Hooks:
         def change(n: Node) -> Node:
             return at_version(n, flow.versions((ENGINE,)) if regions_of(n) == (ENGINE,) else self.version)
 
+        if overlap := self.method.overlap:  # Rounding has shown that neither A nor w holds NaN.
+            formula = substituted(formula, {overlap.args[1]: node("lesser", "float", *overlap.args[1].args)})
         value = rewritten(formula, change, {names[name]: scalar(v).node for name, v in given.items()})
         flow.block.statements += [
             Let(n) for n in walk(value, enter=lambda n: not n.free) if n.op == "total" and not n.free
@@ -118,14 +126,25 @@ class Hooks:
                 reader.flow.require(self._here(reader.flow, scan.sound, j=j), scan.fault)
             return Scalar(self._here(reader.flow, scan.formula, j=j))
 
+        def for_block(reader: Any, **given: Any) -> list[Scalar]:
+            formulas: Any = method.choices, *method.kept
+            return [Scalar(self._here(reader.flow, n, **given)) for n in formulas]
+
         def choices(reader: Any, block: Any, **given: Any) -> Scalar:
             """Stores the sums that the sieves need."""
-            formulas: Any = method.choices, *method.kept
-            values, *kept = (Scalar(self._here(reader.flow, n, block=block, **given)) for n in formulas)
+            values, *kept = for_block(reader, block=block, **given)
             for place, total in enumerate(kept):
                 at = make("add", make("mul", block.node, const(len(kept))), const(place))
                 set_lanes(reader, sums, Scalar(at), total)
             return values
+
+        def bound(reader: Any, j: Any, **given: Any) -> Any:
+            """As `choices`, but for one category."""
+            block, lane = make("rshift", j.node, const(5)), Scalar(make("and", j.node, const(LANES - 1)))
+            value, *kept = (in_lane(reader, n, lane) for n in for_block(reader, block=Scalar(block), **given))
+            for total in kept:  # Bounds keep one at most.
+                reader.flow.emit(Write(sums.buffer.base, j.node, (), total.node, (ENGINE,)))
+            return value
 
         def sound(reader: Any, block: Any) -> Scalar:
             return Scalar(self._here(reader.flow, method.sound, block=block))
@@ -138,7 +157,7 @@ class Hooks:
                         reader.flow.emit(write)
             return NOTHING
 
-        hooks = {f.__name__: primitive(f) for f in (prepare, choice, choices, sound, note)}
+        hooks = {f.__name__: primitive(f) for f in (prepare, choice, choices, bound, sound, note)}
         hooks["grid"] = method.grid and self._grid(name)
         if method.grid:
             hooks["A"] = self.layout.arrays[scan.pattern.args[0].data]
@@ -156,6 +175,7 @@ class Hooks:
                 else None,
                 "sifted": buffer_at(f"{name} sifted", type),
                 "levels": buffer_at(f"{name} levels", "int"),
+                "plain": buffer_at(f"{name} plain", "int"),
             }
         return Record(
             f"{name} ",

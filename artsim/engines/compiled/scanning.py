@@ -43,6 +43,8 @@ APART, STEP = node("apart", "single", wide=True), node("step", "single", wide=Tr
 """‖A − w‖₁ − |A| in levels, for each category of a block; and what one such level adds to |A ∧ w|."""
 LEAST_WIDTH = 9
 """With fewer weights an exact sum costs less than a bound."""
+LEAST_WIDTH_TO_POOL = 256
+"""With fewer, sharpening the rough bounds costs as much as they save."""
 SPECK = 1e-15
 """No bound on |A ∧ w| and no slope is less, so that their product does not underflow."""
 
@@ -204,6 +206,7 @@ def bounded_method(
         return None
     method = Method(Across(layout, name, levels=True), overlap=overlap)
     mirror, bound = method.across.mirror(region), _overlap_bound(layout, overlap)
+    mirror.has_pools = layout.decided(make("lt", overlap.args[0], const(LEAST_WIDTH_TO_POOL))) is FALSE
 
     def in_lanes(formula: Node, conditions: list[Node]) -> tuple[Node, Node]:
         """The formula for a block, and those of the conditions that are about the input."""

@@ -126,6 +126,7 @@ class Searches:
                 if self.layout.decided(make("lt", const(8 * (FEWEST_WORDS - 1)), width)) is TRUE:
                     method.coding = coding(self._statements, scan.pattern.args[0].data)
                 self.shortcuts |= {"blocks"} if method.coding else set()
+                self.shortcuts |= {"pools" for m in method.across.mirrors.values() if m.has_pools}
                 self._note_sums(name, method, rejections)
             elif grid := grid_for(layout, name, scan.formula, rejections, scan.pattern):
                 method.grid = grid

@@ -18,7 +18,7 @@ REDUCTIONS = ("total", "pairwise", "product", "all", "greatest", "argmax")
 """Each takes a length and an element, and binds the index in its `data`."""
 TESTS = ("lt", "le", "eq", "same", "not", "overflows")
 """`same` compares bits. `overflows` has the name of an operation on whole numbers as its `data`."""
-ACROSS_LANES = ("lane_bits", "lane_greatest", "lane_least", "in_lane")
+ACROSS_LANES = ("lane_bits", "lane_greatest", "lane_least", "lane_total", "in_lane")
 READS = ("get", "load", "lanes", "masked", "call")
 """Of a number in the record; of an element; of `LANES` elements, or as many as are left; by a function."""
 LANES = 32

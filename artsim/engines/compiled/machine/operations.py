@@ -197,6 +197,9 @@ _SPECIAL: dict[str, Any] = {
     ),
     "lane_greatest": _across(">"),
     "lane_least": _across("<"),
+    "lane_total": lambda builder, node, block: call(
+        builder, f"llvm.vector.reduce.add.v{LANES}i64", INT, block
+    ),
     "in_lane": lambda builder, node, block, lane: builder.extract_element(block, lane),
     "lowest_bit": lambda builder, node, value: builder.cttz(value, BIT(0)),
 }

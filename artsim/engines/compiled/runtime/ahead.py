@@ -23,7 +23,9 @@ from artsim.engines.compiled.runtime.measuring import (
     post,
 )
 from artsim.engines.compiled.runtime.mirrors import (
+    BITS,
     FILLED,
+    LEVELS,
     SEEN,
     block_of,
     distances,
@@ -41,13 +43,13 @@ from artsim.engines.compiled.runtime.ranking import blocks_for
 
 FEWEST_ROWS, FEWEST_WORDS, LEAST_TABLE = 4, 3, 4096
 """Less than this is quicker row by row: rows to come, words in a category, and words in all."""
-IN_BITS, STATE_WORDS = 2, 3
-"""A table's state is like a mirror's, but ends with whether the table was found from bits."""
+FORM, STATE_WORDS = 2, 3
+"""A table's state is like a mirror's, but ends with the form from which the table was found."""
 
 
-def known_distances(scan: Any, count: int, by_bits: bool) -> int:
+def known_distances(scan: Any, count: int, form: int) -> int:
     """The address of this row's distances, or 0 if they are not known."""
-    ahead, row, words = scan.ahead, scan.run.row, words_for(len(scan.A), by_bits)
+    ahead, row, words = scan.ahead, scan.run.row, words_for(len(scan.A), form)
     if words < FEWEST_WORDS or count * words < LEAST_TABLE or ahead.trust < -LANES:
         return 0
     while not ahead.first + ahead.slot <= row < ahead.first + ahead.rows:
@@ -58,12 +60,14 @@ def known_distances(scan: Any, count: int, by_bits: bool) -> int:
             ahead.next_rows, first = 0, row + ahead.rows
         rows = min(scan.run.stop - first, max(words, 8), LANES)  # The table must stay cached.
         if rows >= FEWEST_ROWS and (first == row or scan.run.board[HELPERS] > 0):
-            _guess(scan, count, first, rows, by_bits)
+            _guess(scan, count, first, rows, form)
         elif first == row:
             return 0
     slot = ahead.slot = row - ahead.first
     state, patterns, table = _buffers(scan, ahead.side)
-    differences = state[IN_BITS] ^ by_bits
+    differences = state[FORM] ^ form
+    if scan.mirror.has_pools and differences and max(state[FORM], form) != BITS:
+        return 0  # The search has changed its mind, which says nothing against the guess.
     for at in range(words):
         differences |= scan.levels[at] ^ patterns[at * LANES + slot]
     ahead.trust += -1 if differences else 1
@@ -72,9 +76,9 @@ def known_distances(scan: Any, count: int, by_bits: bool) -> int:
 
     def again(j: int) -> None:
         w = view(
-            address_of(block_of(words_of(scan.mirror, by_bits), words, j >> 5)) + 8 * (j & LANES - 1), "int"
+            address_of(block_of(words_of(scan.mirror, form), words, j >> 5)) + 8 * (j & LANES - 1), "int"
         )
-        set_lanes(ahead.column, 0, distances(patterns, w, LANES, words, by_bits))
+        set_lanes(ahead.column, 0, distances(patterns, w, LANES, words, form == BITS))
         for later in range(slot, ahead.rows):
             table[later * ahead.stride + j] = ahead.column[later]
 
@@ -86,25 +90,25 @@ def _buffers(scan: Any, side: int) -> tuple[Any, Any, Any]:
     ahead = scan.ahead
     return (
         view(address_of(ahead.state) + side * 8 * STATE_WORDS, "int"),
-        view(address_of(ahead.patterns) + side * 8 * LANES * words_for(len(scan.A), False), "int"),
+        view(address_of(ahead.patterns) + side * 8 * LANES * words_for(len(scan.A), LEVELS), "int"),
         view(address_of(ahead.table) + side * 4 * LANES * ahead.stride, "word"),
     )
 
 
-def _guess(scan: Any, count: int, first: int, rows: int, by_bits: bool) -> None:
+def _guess(scan: Any, count: int, first: int, rows: int, form: int) -> None:
     """Post the job for some rows. Weights that change while it is under way will be in the log."""
     ahead, job = scan.ahead, scan.run.board
     ahead.next_first, ahead.next_rows, ahead.next_side = first, rows, ahead.side ^ (first != scan.run.row)
     state, patterns, table = _buffers(scan, ahead.next_side)
     for slot in range(rows):
         ahead.encode(first + slot)
-        round_pattern(scan.mirror, ahead.A, patterns, slot, LANES)
-    state[FILLED], state[SEEN], state[IN_BITS] = count, scan.mirror.changes[0], by_bits
+        round_pattern(scan.mirror, ahead.A, form, ahead.plain, patterns, slot, LANES)
+    state[FILLED], state[SEEN], state[FORM] = count, scan.mirror.changes[0], form
     job[WEIGHTS], job[PATTERNS], job[TABLE] = (
-        words_of(scan.mirror, by_bits),
+        words_of(scan.mirror, form),
         address_of(patterns),
         address_of(table),
     )
-    job[WORDS], job[BY_BITS], job[ROWS] = words_for(len(scan.A), by_bits), by_bits, rows
+    job[WORDS], job[BY_BITS], job[ROWS] = words_for(len(scan.A), form), form == BITS, rows
     job[STRIDE], job[BLOCKS] = ahead.stride, blocks_for(count)
     post(scan.run)

@@ -10,15 +10,20 @@ import numpy as np
 from artsim.engines.compiled.ir.nodes import LANES
 from artsim.engines.compiled.runtime.ahead import known_distances
 from artsim.engines.compiled.runtime.mirrors import (
+    BITS,
     IS_ANALOG,
+    LEVELS,
     NO_BOUND,
+    POOLS,
     TOP,
     block_of,
     distances,
+    lay_out,
     round_pattern,
     words_for,
     words_of,
 )
+from artsim.engines.compiled.runtime.pools import distance_to, form_for
 from artsim.engines.compiled.runtime.primitives import (
     address_of,
     as_bits,
@@ -32,6 +37,7 @@ from artsim.engines.compiled.runtime.primitives import (
     single,
     spread,
     view,
+    word,
 )
 from artsim.engines.compiled.runtime.ranking import (
     LOWEST,
@@ -45,6 +51,8 @@ from artsim.engines.compiled.runtime.ranking import (
 from artsim.foundation import NONE
 
 LOWEST_BOUND = -1e30
+STEP = -0.5 / TOP
+"""What one level of distance adds to |A ∧ w|."""
 MOST = 1 << 23
 """Of weights in a category, and of categories: their sums and numbers must fit in 32 bits."""
 
@@ -66,12 +74,18 @@ def bound_and_search(
     else:
         scan.stage = SCANNED
         require((count | len(scan.A)) < MOST, NO_BOUND)
-        by_bits, size = round_pattern(scan.mirror, scan.A, scan.levels, 0, 1)
+        form = form_for(scan, count) if scan.mirror.has_pools else LEVELS
+        form, size, scan.size = round_pattern(scan.mirror, scan.A, form, scan.plain, scan.levels, 0, 1)
+        scan.form, by_bits = form, form == BITS
         if not by_bits:
             scan.note()
-        words, step = words_for(len(scan.A), by_bits), -0.5 if by_bits else -0.5 / TOP
-        known = known_distances(scan, count, by_bits) if scan.ahead is not None else 0
-        weights = words_of(scan.mirror, by_bits)
+            if scan.mirror.has_pools:
+                lay_out(scan.mirror, form, count)
+        words, step = words_for(len(scan.A), form), -0.5 if by_bits else STEP
+        is_rough = scan.mirror.has_pools and form == POOLS
+        looks_ahead = scan.ahead is not None and not (is_rough and scan.is_on_trial)
+        known = known_distances(scan, count, form) if looks_ahead else 0
+        weights = words_of(scan.mirror, form)
         # The last block goes first, with NaN for the step in the lanes that hold no category.
         last = blocks_for(count) - 1
         steps = np.where(single(lane_numbers()) < count - last * LANES, spread(step, scan.T), np.nan)
@@ -80,7 +94,10 @@ def bound_and_search(
                 apart = lanes(view(known, "word"), block)
             else:
                 apart = distances(block_of(weights, words, block), scan.levels, 1, words, by_bits)
-            T = scan.choices(block, apart=single(apart - size), step=steps)
+            apart -= word(size)
+            if is_rough:
+                apart = apart * word(4) - lanes(scan.mirror.lost, block)
+            T = scan.choices(block, apart=single(apart), step=steps)
             set_lanes(scan.T, block, T)
             best = _entered(scan, sieve, T, best, block, count, skips)
             steps = spread(step, scan.T)
@@ -115,27 +132,58 @@ def _favourite(T: Any, best: Any, top: Any, count: int) -> tuple[int, Any]:
     return favourite, top if tops > 1 else next_best
 
 
+def _sharpened(scan: Any, sieve: Any, j: int, count: int, skips: bool) -> Any:
+    """A bound from all the levels, in place of one from pools; or NaN if that dooms the node."""
+    scan.T[j] = T = scan.bound(j, apart=single(distance_to(scan, j) - scan.size), step=single(STEP))
+    if sieve.has_lanes and skips:
+        return np.where(lane_bits(sieve.doomed(j >> 5, count)) >> (j & LANES - 1) & 1, np.nan, T)
+    return T
+
+
 def _settle(
     scan: Any, sieve: Any, j: int, next_best: float, count: int, J: int, T_J: float, least: float, skips: bool
 ) -> Found:
     """The favourite's exact value sets a bar that few other bounds reach. Those are worked out too."""
-    best, winner, block, rivals = max(least, LOWEST), count, -1, 0
-    while True:
+    is_rough, lowest = scan.mirror.has_pools and scan.form == POOLS, max(least, LOWEST)
+
+    def sharpen(j: int, leader: int, best: float) -> Found:
+        T = float(_sharpened(scan, sieve, j, count, skips))
+        return (j, T) if best <= T else (leader, best)
+
+    def work_out(j: int, winner: int, best: float) -> Found:
+        if is_rough and not _sharpened(scan, sieve, j, count, skips) >= best:
+            return winner, best
         T = scan.choice(j)
         scan.T[j] = max(T, LOWEST_BOUND)
-        if ranks_before(T_J, J, T, j) & ranks_before(T, j, best, winner) and not (
+        if not ranks_before(T_J, J, T, j) & ranks_before(T, j, best, winner) or (
             sieve.exists and skips and sieve.rejects(j, T)
         ):
-            if winner < count:
-                scan.T[winner] = max(best, LOWEST_BOUND)
-            best, winner = T, j
-            scan.T[j] = np.nan
-            if scan.mirror.state[IS_ANALOG]:
-                scan.note(j=j)
+            return winner, best
+        if winner < count:
+            scan.T[winner] = max(best, LOWEST_BOUND)
+        scan.T[j] = np.nan
+        if scan.mirror.state[IS_ANALOG]:
+            scan.note(j=j)
+        return j, T
+
+    if is_rough:  # A rough favourite is often wrong, and exact values cost far more than sharp bounds.
+        j, next_best = _best_of(scan, sieve, sharpen, j, next_best, lowest, count, skips)[0], single(np.inf)
+        if j == NONE:
+            return NONE, -np.inf
+    return _best_of(scan, sieve, work_out, j, next_best, lowest, count, skips)
+
+
+def _best_of(
+    scan: Any, sieve: Any, challenge: Any, j: int, next_best: float, best: float, count: int, skips: bool
+) -> Found:
+    """The favourite `challenge`s for the lead, and then each node whose bound reaches the best so far."""
+    leader, block, rivals = count, -1, 0
+    while True:
+        leader, best = challenge(j, leader, best)
         while rivals == 0:
             block += 1
             if (next_best < best) | (block >= blocks_for(count)):
-                return (NONE, -np.inf) if winner == count else (winner, best)
+                return (NONE, -np.inf) if leader == count else (leader, best)
             reaching = lanes(scan.T, block) >= best
             if sieve.has_lanes and skips:
                 reaching = reaching & ~sieve.doomed(block, count)

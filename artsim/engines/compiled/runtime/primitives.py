@@ -98,6 +98,7 @@ def _cast(type: str) -> Any:
 lane_bits = _operation("lane_bits", "int")
 """A block of truth values as a whole number, with lane 0 in the lowest bit."""
 lane_greatest, lane_least, in_lane = map(_operation, ("lane_greatest", "lane_least", "in_lane"))
+lane_total, as_levels = _operation("lane_total"), _operation("as_levels", "int")
 lowest_bit, as_bits = _operation("lowest_bit", "int"), _operation("bits", "int")
 bits_apart, levels_apart, sum_of_levels = map(_operation, ("bits_apart", "levels_apart", "sum_of_levels"))
 word, single = map(_cast, ("word", "single"))
@@ -112,7 +113,7 @@ def _reading(op: str) -> Any:
     return primitive(read)
 
 
-levels_below, levels_above, prefetch = map(_reading, ("levels_below", "levels_above", "prefetch"))
+pooled_levels, prefetch = map(_reading, ("pooled_levels", "prefetch"))
 
 
 def _atomic(how: str) -> Any:
