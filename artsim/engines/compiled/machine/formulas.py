@@ -92,6 +92,11 @@ class Formulas:
         else:
             self.builder.store(stored, pointer, align=1)
 
+    def _first_lanes(self, count: Any, width: int) -> Any:
+        """A mask that marks so many of `width` lanes."""
+        lanes = ir.VectorType(INT, width)(list(range(width)))
+        return self.builder.icmp_signed("<", lanes, spread(self.builder, count, width))
+
     def value(self, node: Node) -> Any:
         if node not in self.known:
             self.work_out([node])
@@ -141,8 +146,7 @@ class Formulas:
         values = [self.known[arg] for arg in node.args]
         if op == "masked":
             pointer = self.place(node.args[0], node.args[1], node.type)
-            loaded = levels.masked_load(builder, pointer, values[2], STORED[node.type], LANES)
-            return builder.trunc(loaded, shaped(BIT, LANES)) if node.type == "bool" else loaded
+            return self.load(pointer, node.type, LANES, self._first_lanes(values[2], LANES))
         if op in levels.OPERATIONS:
             return levels.OPERATIONS[op](builder, self.module.features, *values)
         if not node.args:
@@ -242,9 +246,7 @@ class Formulas:
         if self.has_masks:
             with self.repeat(lambda: builder.icmp_signed("<", builder.load(counter), length)):
                 left = builder.sub(length, position := builder.load(counter))
-                lanes = ir.VectorType(INT, STRIDE)(list(range(STRIDE)))
-                mask = builder.icmp_signed("<", lanes, spread(builder, left, STRIDE))
-                self.stand_at(index, position, STRIDE, mask)
+                self.stand_at(index, position, STRIDE, self._first_lanes(left, STRIDE))
                 yield self.known[_stride_of(index)]
                 builder.store(builder.add(position, INT(STRIDE), flags=["nsw"]), counter)
 

@@ -24,15 +24,6 @@ from artsim.engines.compiled.machine.operations import (
 WORDS, BYTES = ir.VectorType(INT, LANES), ir.VectorType(BYTE, 8 * LANES)
 
 
-def masked_load(builder: Any, pointer: Any, left: Any, item: Any, width: int) -> Any:
-    """Up to `width` values, of the `left` that there are, and then zeros."""
-    wide = ir.VectorType(item, width)
-    places = ir.VectorType(INT, width)(list(range(width)))
-    present = builder.icmp_signed("<", places, spread(builder, left, width))
-    name = f"llvm.masked.load.v{width}{item.intrinsic_name}.p0"
-    return call(builder, name, wide, pointer, INT32(1), present, wide(None))
-
-
 def as_levels(builder: Any, features: str, block: Any) -> Any:
     """A block of whole numbers from 0 to 255, as the bytes of four words, which the lanes repeat."""
     levels = builder.trunc(builder.fptosi(block, ir.VectorType(INT32, LANES)), ir.VectorType(BYTE, LANES))
