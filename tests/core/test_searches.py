@@ -200,9 +200,10 @@ def test_code_for_an_older_processor_finds_the_same_winners(name, features):
         pytest.skip("this processor cannot run such code")
     cases = (
         "test_the_index_misses_no_winner[2-0.95-0.01-on a lattice]",
+        "test_bounds_miss_no_winner[0.7-0.001-bytes]",
         "test_pools_miss_no_winner[smooth-0.85-0.5]",
     )
     command = [sys.executable, "-m", "pytest", "-q", *(f"{__file__}::{case}" for case in cases)]
     limits = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
     run = subprocess.run(command, env=os.environ | limits, capture_output=True, text=True)
-    assert "2 passed" in run.stdout, run.stdout
+    assert "3 passed" in run.stdout, run.stdout
