@@ -20,7 +20,11 @@ def pause(builder: Any, features: str, count: Any) -> Any:
 
 
 def atomic_read(builder: Any, features: str, address: Any) -> Any:
-    return builder.load_atomic(builder.inttoptr(address, POINTER), "seq_cst", 8, typ=INT)
+    return builder.load_atomic(builder.inttoptr(address, POINTER), "acquire", 8, typ=INT)
+
+
+def atomic_set(builder: Any, features: str, address: Any, value: Any) -> Any:
+    return builder.store_atomic(value, builder.inttoptr(address, INT.as_pointer()), "release", 8)
 
 
 def _changing(how: str) -> Any:
@@ -29,7 +33,6 @@ def _changing(how: str) -> Any:
     )
 
 
-OPERATIONS = {f.__name__: f for f in (prefetch, pause, atomic_read)} | {
-    "atomic_set": _changing("xchg"),
+OPERATIONS = {f.__name__: f for f in (prefetch, pause, atomic_read, atomic_set)} | {
     "atomic_add": _changing("add"),
 }

@@ -23,7 +23,9 @@ from artsim.engines.compiled.runtime.primitives import (
     lanes,
     levels_apart,
     pooled_levels,
+    read_atomically,
     require,
+    set_atomically,
     sum_of_levels,
     view,
     word,
@@ -48,7 +50,7 @@ def catch_up(mirror: Any, count: int) -> None:
 
 def follow(state: Any, log: Any, count: int, take_in: Any) -> None:
     """Take in each of the first `count` rows that is new, or has changed, since the `state` was left."""
-    filled, seen, changes = state[FILLED], state[SEEN], log[0]
+    seen, filled, changes = read_atomically(state, SEEN), read_atomically(state, FILLED), log[0]
     if filled < count or seen != changes:
         if changes - seen > CHANGES_KEPT:
             filled, seen = 0, changes
@@ -56,8 +58,8 @@ def follow(state: Any, log: Any, count: int, take_in: Any) -> None:
             j = count - 1 - k if k >= 0 else log[1 + (changes + k & (CHANGES_KEPT - 1))]
             if k >= 0 or j < filled:
                 take_in(j)
-        state[FILLED] = max(filled, count)
-        state[SEEN] = changes
+        set_atomically(state, FILLED, max(filled, count))
+        set_atomically(state, SEEN, changes)
 
 
 def _copy_row(mirror: Any, j: int, w: Any) -> None:
@@ -147,7 +149,8 @@ def _pack(v: Any, words: Any, start: int, stride: int) -> int:
         if ones != lane_bits(some != 0.0):
             return -1
         bits = bits | ones << LANES if block & 1 else ones
-        words[start + (block >> 1) * stride] = bits
+        if block & 1 or block == blocks_for(len(v)) - 1:  # Another thread must not see half a word.
+            words[start + (block >> 1) * stride] = bits
         size += bits_apart(ones, 0)
     return size
 

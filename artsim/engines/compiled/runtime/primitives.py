@@ -117,7 +117,7 @@ pooled_levels, prefetch = map(_reading, ("pooled_levels", "prefetch"))
 
 
 def _atomic(how: str) -> Any:
-    """On an element of an array that other threads use too. Each gives the value that was there."""
+    """On an element of an array that other threads use too. All but a `set` give the value that was there."""
 
     def act(reader: Any, array: Tensor, index: Any, *given: Any) -> Scalar:
         address = make("add", address_of(reader, array).node, make("mul", scalar(index).node, const(8)))
