@@ -1,8 +1,6 @@
 """Points a kernel at one network's arrays, and gives it the scratch memory that it needs."""
 
-import ctypes
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,76 +10,14 @@ from artsim.engines.compiled.crew import Crew
 from artsim.engines.compiled.ir.blocks import Fault
 from artsim.engines.compiled.kernels import Kernel
 from artsim.engines.compiled.runtime.driver import CHANGES_KEPT, QUEUE_SLOTS
+from artsim.engines.compiled.workspace import CACHE_LINE, Journal, Workspace, address_of, allocate
 from artsim.foundation import Array
-from artsim.network import Plan
 
-CACHE_LINE = 64
 FIRST_ROOM, MOST_ROOM = {"arena": 1 << 16, "journal": 1 << 16}, 1 << 30
 """In bytes. Pages that are never touched cost nothing."""
-_as_byte: Any = ctypes.c_char.from_buffer
 
 Place = tuple[dict[str, Any], str, Any, int]
 """Of a number: its part's values, its name, and a view of the record with an index into that."""
-
-
-def address_of(array: Array) -> int:
-    try:
-        return ctypes.addressof(_as_byte(array))
-    except (TypeError, ValueError):  # It is read-only or empty. This way takes three times as long.
-        return array.__array_interface__["data"][0]  # type: ignore[no-any-return]
-
-
-def _allocate(sizes: Mapping[str, int]) -> tuple[Array, dict[str, int]]:
-    """One zeroed buffer, and the address of a stretch of it for each size. No two share a cache line."""
-    buffer = np.zeros(sum(sizes.values()) + CACHE_LINE * (len(sizes) + 4), np.uint8)
-    addresses, end = {}, address_of(buffer) + CACHE_LINE
-    for name, size in sizes.items():
-        addresses[name] = rounded_up(end, CACHE_LINE)
-        end = addresses[name] + size
-    return buffer, addresses
-
-
-class Workspace:
-    """What kernels keep beside a network's arrays, for as long as only they write to those."""
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self.stamp = plan, (plan.store.version, plan.store.layout)
-        self.arrays = {key: plan.store.arrays.get((part, name)) for key, part, name in plan.lasting}
-        """The kernels know only their addresses, so they must not be freed."""
-        self.idle: dict[Kernel, list[Binding]] = defaultdict(list)
-        self.buffers: dict[Any, tuple[Array, dict[str, int]]] = {}
-        self.basis = (
-            plan.store.version,
-            [
-                (plan.store.reserved(key), array.shape[1])
-                for key, array in plan.store.arrays.items()
-                if array.ndim == 2
-            ],
-        )
-        """While it stays the same, the buffers outlast the growth of the arrays."""
-
-    def shared(self, key: Any, sizes: Mapping[str, int]) -> dict[str, int]:
-        """The addresses of buffers that all bindings with this key use."""
-        return (self.buffers.get(key) or self.buffers.setdefault(key, _allocate(sizes)))[1]
-
-
-class Journal:
-    """Old contents of memory, each followed by its address and size. The first word counts those in use."""
-
-    def __init__(self, size: int, keeps_alive: Any) -> None:
-        self.words, self._keeps_alive = np.empty(size // 8, np.int64), keeps_alive
-        self.words[0], self.address = 1, address_of(self.words)
-
-    def undo(self, back_to: int = 1) -> bool:
-        """Returns whether there was anything to undo."""
-        any_entries = bool(self.words[0] > back_to)
-        while (end := int(self.words[0])) > back_to:
-            address, size = self.words[end - 2 : end].tolist()
-            self.words[0] = start = end - 2 - rounded_up(size, 8) // 8
-            ctypes.memmove(address, self.address + 8 * start, size)
-        return any_entries
-
-    __call__ = undo
 
 
 class Binding:
@@ -96,14 +32,14 @@ class Binding:
         plan, slots = workspace.plan, kernel.slots
         self._store, self._spare = plan.store, len(slots)
         self._record = np.zeros(len(slots) + 1 + 4 * CACHE_LINE // 8, np.int64)[2 * CACHE_LINE // 8 :]
-        self._address, self._words, self._floats = (
+        self.address, self._words, self._floats = (
             address_of(self._record),
             self._record.data,
             self._record.view(float).data,
         )
         self._plain = {field: getter(plan) for field, getter in self.program.plain_arrays.items()}
-        self._set({field: getter(plan) for field, getter in self.program.numbers.items()})
-        self._set(
+        self.set({field: getter(plan) for field, getter in self.program.numbers.items()})
+        self.set(
             {
                 field: address_of(a)
                 for field, a in (self._plain | workspace.arrays).items()
@@ -118,7 +54,8 @@ class Binding:
         }
         self._collected: tuple[str, ...] = ()
         self._may_replay = True
-        self._row, self._stop, self._replaying = map(self._at, ("row", "stop", "rows_before"))
+        self._row, self._stop = map(self._at, ("row", "stop"))
+        self._lull, self._replaying = map(self._at, ("lull", "rows_before"))
         self._keeps_journal, self._wants_upkeep = map(self._at, ("keeps_journal", "wants_upkeep"))
         self._rows_before = 1
         self._lay_out(workspace)
@@ -131,7 +68,7 @@ class Binding:
     def _at(self, field: str) -> int:
         return self.kernel.slots.get(field, self._spare)
 
-    def _set(self, values: Mapping[str, Any]) -> None:
+    def set(self, values: Mapping[str, Any]) -> None:
         slot, spare = self.kernel.slots.get, self._spare
         for field, value in values.items():
             (self._floats if isinstance(value, float) else self._words)[slot(field, spare)] = value
@@ -170,11 +107,11 @@ class Binding:
         }
         for scratch in program.scans:
             sizes |= scratch.sizes(*self._array(scratch.table).shape)
-        self._scratch, at = _allocate(sizes)
+        self._scratch, at = allocate(sizes)
         # Helpers stay at their board while the arrays grow. Threads that predict need one each.
         self.crew = plan.prepared.setdefault("crew", Crew()) if program.job.learning else Crew()
         self.job_memory = self._scratch, workspace.buffers
-        self._set(
+        self.set(
             at
             | {
                 "patience": plan.patience(),
@@ -184,17 +121,17 @@ class Binding:
         )
         for region, state in program.states.items():
             if state.lasting and len(state.shape) == 2:
-                self._set(workspace.shared(region, {f"changes to {region}": 8 * (1 + CHANGES_KEPT)}))
+                self.set(workspace.shared(region, {f"changes to {region}": 8 * (1 + CHANGES_KEPT)}))
         for mirror in program.mirrors:
             rows, width = self._store.reserved(self._key(mirror.region)), self._array(mirror.region).shape[1]
             sizes = mirror_sizes(mirror, rows, width)
             at = workspace.shared((mirror.region, mirror.kind, *mirror.terms, None, *mirror.checks), sizes)
-            self._set({f"{mirror.name} {name}": address for name, address in at.items()})
+            self.set({f"{mirror.name} {name}": address for name, address in at.items()})
 
     def _new_arena(self) -> None:
         self._arena = np.empty(self._room["arena"] + 4 * CACHE_LINE, np.uint8)
         start = rounded_up(address_of(self._arena) + CACHE_LINE, CACHE_LINE)
-        self._set({"arena_start": start, "arena_end": start + self._room["arena"]})
+        self.set({"arena_start": start, "arena_end": start + self._room["arena"]})
 
     def make_room(self, remedy: str) -> bool:
         """Double the "arena" or the "journal". Returns whether the row is worth another try."""
@@ -223,7 +160,7 @@ class Binding:
             journal = None  # What others have done since must be undone in between.
         if journal is None:
             journal = self._journal = Journal(self._room["journal"], self._keeps_alive[0])
-            self._set({"journal": journal.address, "journal_size": len(journal.words)})
+            self.set({"journal": journal.address, "journal_size": len(journal.words)})
         keeps = steps is not None and not self._is_saved
         if steps is not None and keeps and not (steps and steps[-1] is journal):
             steps.append(journal)
@@ -240,11 +177,9 @@ class Binding:
         """Whether the last run left some nodes in need of it."""
         return self._words[self._wants_upkeep] > 0
 
-    def run(
-        self, block: Mapping[str, Array], outputs: Mapping[str, Array], start: int, stop: int
-    ) -> tuple[int, Fault | None]:
-        """Present rows until `stop`, upkeep or a fault. Returns the next row, which has left no mark."""
-        words, learning = self._words, self.program.job.learning
+    def aim(self, block: Mapping[str, Array], outputs: Mapping[str, Array]) -> None:
+        """Give the kernel these tables, and the network's present numbers."""
+        words = self._words
         for feed, at in self._feeds:
             words[at] = address_of(block[feed])
         if (names := tuple(outputs)) != self._collected:
@@ -259,7 +194,23 @@ class Binding:
         if self._store.numbers_copied_to is not self._record:
             for values, name, view, at in self._given:
                 view[at] = values[name]
-        words[self._row], words[self._stop] = start, stop
+
+    def run(
+        self,
+        block: Mapping[str, Array],
+        outputs: Mapping[str, Array],
+        start: int,
+        stop: int,
+        lull: int = 0,
+        through: Callable[[int], int] | None = None,
+    ) -> tuple[int, Fault | None]:
+        """Present rows until `stop`, upkeep, a `lull` or a fault. Returns the next, which has left no mark.
+
+        `through` is called in the kernel's place.
+        """
+        words, learning = self._words, self.program.job.learning
+        self.aim(block, outputs)
+        words[self._row], words[self._stop], words[self._lull] = start, stop, lull
         if learning:
             journal, self._store.numbers_copied_to = self._arm_journal(), None
         else:  # Rows are numbered on from call to call, so that what an earlier call noted is out of reach.
@@ -267,7 +218,7 @@ class Binding:
             self._rows_before += stop
         number = 0
         try:
-            number = self.kernel.run(self._address)  # type: ignore[misc]
+            number = (through or self.kernel.run)(self.address)  # type: ignore[misc]
         finally:
             if learning:
                 if number and journal.undo(words[self._at("journal_at_row")]):

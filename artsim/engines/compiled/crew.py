@@ -22,6 +22,7 @@ class Crew:
     def __init__(self) -> None:
         self._board = np.zeros(measuring.BOARD_WORDS + 8, np.int64)
         self.address = self._board.ctypes.data
+        self.has_work = False
         self._helpers: list[Future[None]] = []
         self._memory: dict[int, object] = {}
 
@@ -32,6 +33,7 @@ class Crew:
         self._memory[id(memory)] = memory
 
     def call_in(self, n_jobs: int | None) -> None:
+        self.has_work = True
         self._helpers = [helper for helper in self._helpers if not helper.done()]
         with suppress(RuntimeError):  # No thread starts once the main one has ended.
             while len(self._helpers) + 1 < min(thread_count(n_jobs), MOST_THREADS) and _kernel().run:

@@ -169,7 +169,7 @@ class Hooks:
             hooks |= {
                 "mirror": mirror_record(mirror),
                 "A": pattern,
-                "run": Record(stop=Scalar(field_node("stop")), board=buffer_at("board", "int")),
+                "run": Record(board=buffer_at("board", "int")),
                 "ahead": ahead_record(name, method.coding, pattern.shape[0], mirror.table.shape[0])
                 if method.coding
                 else None,

@@ -12,6 +12,7 @@ from artsim.engines.compiled.handlers import Job
 from artsim.engines.compiled.ir.blocks import Fault, Function
 from artsim.engines.compiled.ir.nodes import const, substituted, walk
 from artsim.engines.compiled.program import Program, write_program
+from artsim.engines.compiled.runtime.turns import FIRST_FIELDS
 from artsim.engines.compiled.runtime.writing import compiled
 from artsim.engines.compiled.structure import fingerprint
 from artsim.engines.compiled.translate import CannotCompile
@@ -123,13 +124,18 @@ def cached_kernel(
 
 def kernel_for(plan: Plan, job: Job, cautions: frozenset[str]) -> Kernel:
     """The kernel for a network's job. `cautions` names shortcuts that it must do without."""
+
+    def write(kernel: Kernel) -> tuple[Program, Function]:
+        kernel.slots = {field: at for at, field in enumerate(FIRST_FIELDS)}
+        return write_program(plan, job, cautions, kernel.assumptions)
+
     structure, sizes = fingerprint(plan)
     kernel = _by_sizes.get(key := (structure, sizes, job, cautions))
     if not (kernel and kernel.assumptions.hold()):
         kernel = _by_sizes[key] = cached_kernel(
             (structure, job, cautions),
             lambda kernel: kernel.fits(plan),
-            lambda kernel: write_program(plan, job, cautions, kernel.assumptions),
+            write,
         )
     return kernel
 

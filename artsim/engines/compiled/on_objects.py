@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from artsim.engines.compiled.binding import FIRST_ROOM, MOST_ROOM, address_of
+from artsim.engines.compiled.binding import FIRST_ROOM, MOST_ROOM
 from artsim.engines.compiled.ir.blocks import Exit, Fault, Function, Invoke
 from artsim.engines.compiled.ir.nodes import const, make
 from artsim.engines.compiled.kernels import Kernel, cached_kernel
@@ -25,6 +25,7 @@ from artsim.engines.compiled.translate.flow import Flow, Unit, Unreachable
 from artsim.engines.compiled.translate.live import LiveLayout, Objects, field_of, number_form
 from artsim.engines.compiled.translate.loops import iterable
 from artsim.engines.compiled.translate.values import NOTHING, Known, Scalar, Tensor
+from artsim.engines.compiled.workspace import address_of
 
 AnyFunction = TypeVar("AnyFunction", bound=Callable[..., Any])
 Key = tuple[int, str]

@@ -65,6 +65,8 @@ class Program:
     """The vectors that it works out."""
     written: list[str]
     """The lasting states that it may change."""
+    steps: dict[str, int]
+    """Those that are single numbers, and what a row that teaches nothing adds to each: 1 to a clock, or 0."""
     facts: dict[Node, Node]
     mirrors: list[Mirror]
     scans: list[Scratch]
@@ -89,6 +91,7 @@ def write_program(
         layout.states,
         [region for region in writer.activities if layout.states[region].shape],
         writer.written,
+        writer.steps,
         layout.facts,
         list(searches.mirrors.values()),
         searches.scratch,
@@ -116,6 +119,9 @@ class _Writer:
             region for function in handlers.functions for s in function.statements() for region in s.writes
         }
         self.written = [region for region, state in states.items() if state.lasting and region in changed]
+        clocks = {self.layout.region(nodes, "clock"): nodes for nodes in self.layout.plan.nodes}
+        self.clocks = {region: nodes for region, nodes in clocks.items() if region in self.written}
+        self.steps = {region: int(region in clocks) for region in self.written if not states[region].shape}
         self.searches = Searches(handlers, cautions, self.dispatch.queue_is)
         self.activities = [
             region for region, state in states.items() if region in handlers.regions and not state.lasting
@@ -142,7 +148,7 @@ class _Writer:
     def _fixed(self) -> dict[str, Any]:
         plan = self.layout.plan
         constants = (
-            "stop",
+            "lull",
             "queue",
             "patience",
             "arena_start",
@@ -156,6 +162,9 @@ class _Writer:
             "journal": buffer_at("journal", "int"),
             "journal_address": Scalar(field_node("journal")),
             "first_rows": buffer_at("first_rows", "int"),
+            "limit": buffer_at("limit", "int"),
+            "ticking": tuple(self.clocks.values()),
+            "has_only_ticked": primitive(partial(self._has_only_ticked)),
             "replays": bool(self.replayed),
             "learning": self.job.learning,
             "growing": tuple(plan.nodes) * self.job.learning,
@@ -198,12 +207,20 @@ class _Writer:
                 self._note_padding(flow.block.statements[-1])
             else:
                 flow.put(region, const(states[region].rest))
-        for region in (region for region in self.written if not states[region].shape):
+        for region in self.steps:
             source, target = (region, f"earlier {region}")[:: 1 if self.job.learning else -1]
             flow.put(target, flow.get(source, str(type_of(states[region].rest))))
         for _, statement in self.searches.watched:
             flow.emit(statement)
         return NOTHING
+
+    def _has_only_ticked(self, reader: Any) -> Scalar:
+        tests = []
+        for region, step in self.steps.items():
+            type = str(type_of(self.layout.states[region].rest))
+            now, earlier = (reader.flow.get(field, type) for field in (region, f"earlier {region}"))
+            tests.append(make("same", now, make("add", earlier, ONE) if step else earlier))
+        return Scalar(both(*tests))
 
     # Statements that the machine does not know.
 

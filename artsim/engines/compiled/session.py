@@ -3,10 +3,13 @@
 import time
 from collections.abc import Mapping
 
+from artsim.core.foundation.cores import thread_count
 from artsim.core.network.arrays import upkeep
-from artsim.engines.compiled.binding import Binding, Workspace
+from artsim.engines.compiled.binding import Binding
 from artsim.engines.compiled.ir.blocks import Fault
 from artsim.engines.compiled.kernels import Kernel
+from artsim.engines.compiled.partner import FEWEST_ROWS, partner_of
+from artsim.engines.compiled.workspace import Workspace
 from artsim.foundation import Array
 from artsim.network import Plan
 
@@ -48,11 +51,15 @@ def advance(
         length = prepared.get(kernel) or max(WEIGHTS_IN_FIRST_STRETCH // (1000 + plan.weight_count()), 1)
         binding.crew.keep_alive(binding.job_memory)
         started = time.perf_counter()
-        reached, fault = binding.run(block, outputs, rows.start, min(rows.stop, rows.start + length))
+        stop = min(rows.stop, rows.start + length)
+        may_share = learning and rows_to_come >= FEWEST_ROWS and not binding.crew.has_work
+        if may_share and thread_count(n_jobs) > 1:
+            reached, fault = partner_of(plan).run(binding, workspace, block, outputs, rows.start, stop)
+        else:
+            reached, fault = binding.run(block, outputs, rows.start, stop)
         seconds, done = time.perf_counter() - started, reached - rows.start
-        if done == length or seconds > SECONDS_PER_STRETCH:
-            length = max(int(done * min(SECONDS_PER_STRETCH / (seconds + 1e-9), 4)), 1)
-        prepared[kernel] = length
+        fitting = int(done * SECONDS_PER_STRETCH / (seconds + 1e-9))
+        prepared[kernel] = max(min(fitting, 4 * length), 1 if seconds > SECONDS_PER_STRETCH else length)
         if learning and binding.wants_help():
             binding.crew.call_in(n_jobs)
     if fault and fault.remedy in ("arena", "journal"):

@@ -15,7 +15,7 @@ from artsim.engines.compiled.ir.blocks import (
 )
 from artsim.engines.compiled.ir.nodes import Node, regions_of, walk
 
-EFFECTS = ("call", "atomic_set", "atomic_add", "prefetch")
+EFFECTS = ("call", "atomic_set", "atomic_add", "atomic_lower", "run_kernel", "prefetch")
 """Operations that count even if their value is not used. A call may fault."""
 
 

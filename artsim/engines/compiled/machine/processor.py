@@ -27,12 +27,18 @@ def atomic_set(builder: Any, features: str, address: Any, value: Any) -> Any:
     return builder.store_atomic(value, builder.inttoptr(address, INT.as_pointer()), "release", 8)
 
 
+def run_kernel(builder: Any, features: str, address: Any, record: Any) -> Any:
+    function = builder.inttoptr(address, ir.FunctionType(INT, [POINTER]).as_pointer())
+    return builder.call(function, [builder.inttoptr(record, POINTER)])
+
+
 def _changing(how: str) -> Any:
     return lambda builder, features, address, value: builder.atomic_rmw(
         how, builder.inttoptr(address, POINTER), value, "seq_cst"
     )
 
 
-OPERATIONS = {f.__name__: f for f in (prefetch, pause, atomic_read, atomic_set)} | {
+OPERATIONS = {f.__name__: f for f in (prefetch, pause, atomic_read, atomic_set, run_kernel)} | {
     "atomic_add": _changing("add"),
+    "atomic_lower": _changing("min"),
 }

@@ -4,18 +4,25 @@ from typing import Any
 
 from artsim.core.network.plan import MOST_PENDING
 from artsim.engines.compiled.ir.blocks import Fault
-from artsim.engines.compiled.runtime.primitives import require, view
+from artsim.engines.compiled.runtime.primitives import read_atomically, require, view
 
 NEVER_RESTS = Fault("the network takes very many messages to rest")
 JOURNAL_FULL = Fault("the journal is full", remedy="journal")
+CHANGES = Fault("a row that is only tried would change the network")
 QUEUE_SLOTS = 4 * MOST_PENDING
 CHANGES_KEPT = 256
 """How many of the latest changes to a table's rows its log holds, after their count."""
 
 
 def run(S: Any) -> None:
-    """Present the rows from `S.row` up to `S.stop`, or until some nodes need upkeep, which it then notes."""
+    """Present the rows from `S.row` up to `S.stop`, or until some nodes need upkeep, which it then notes.
+
+    Training also stops after `S.lull` rows that change no array, unless that is 0. Given the length of a
+    `S.turn`, it only tries the rows of every other turn, as `turns` describes.
+    """
     S.wants_upkeep = 0
+    if S.learning:
+        S.changed_at = S.row
     while True:
         for nodes in S.growing:
             if nodes.needs_upkeep():
@@ -34,7 +41,20 @@ def run(S: Any) -> None:
         else:
             pass_messages(S)
         report(S)
+        if S.learning and S.turn:
+            _end_try(S)
         S.row += 1
+        if S.learning and S.row - S.changed_at == S.lull:
+            return
+
+
+def _end_try(S: Any) -> None:
+    require(S.has_only_ticked(), CHANGES)
+    if S.row + 1 == S.stop:
+        S.row, S.stop = S.row + S.turn, S.stop + 2 * S.turn
+        for nodes in S.ticking:
+            nodes.clock += S.turn
+    S.stop = min(S.stop, read_atomically(S.limit, 0))
 
 
 def pass_messages(S: Any) -> None:
@@ -80,7 +100,8 @@ def note_winner(S: Any, J: int) -> None:
 
 def remember(S: Any, type: str, item_size: int, address: int, items: int) -> None:
     """Add the present contents of some memory to the journal, and after them their address and size."""
-    start = S.journal[0]
+    require(S.turn == 0, CHANGES)
+    start, S.changed_at = S.journal[0], S.row
     end = start + (items * item_size + 7 >> 3)
     require(end + 2 <= S.journal_size, JOURNAL_FULL)
     view(S.journal_address + 8 * start, type, items)[:] = view(address, type, items, "(old)")

@@ -128,6 +128,15 @@ def _atomic(how: str) -> Any:
     return primitive(act)
 
 
-read_atomically, set_atomically, add_atomically = map(_atomic, ("atomic_read", "atomic_set", "atomic_add"))
+read_atomically, set_atomically = map(_atomic, ("atomic_read", "atomic_set"))
+add_atomically, lower_atomically = map(_atomic, ("atomic_add", "atomic_lower"))
 pause = _reading("pause")
 """Counts on by one, once the processor has been told that this thread is only waiting."""
+
+
+@primitive
+def run_kernel(reader: Any, address: Any, record: Any) -> Any:
+    """Call another program's `run`, and give what that returns."""
+    number = _reading("run_kernel")(reader, address, record)
+    reader.flow.forget()
+    return number
