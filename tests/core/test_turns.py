@@ -2,6 +2,7 @@
 
 import multiprocessing
 import time
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -146,7 +147,7 @@ def test_a_fork_does_not_wait_for_its_parents_thread():
     parents = partner.partner_of(model.network_.plan())
     parents._thread.result()
     parents._board[turns.ANSWER] = parents._board[turns.ROUND]  # As when the thread has not yet left.
-    parents._rests_until = 0
+    parents._thread, parents._rests_until = Future(), 0
     child = multiprocessing.get_context("fork").Process(target=model.partial_fit, args=(X, y))
     child.start()
     child.join(60)
