@@ -169,6 +169,7 @@ class Hooks:
             hooks |= {
                 "mirror": mirror_record(mirror),
                 "A": pattern,
+                "has_long_sums": bool(method.noted),
                 "run": Record(board=buffer_at("board", "int")),
                 "ahead": ahead_record(name, method.coding, pattern.shape[0], mirror.table.shape[0])
                 if method.coding

@@ -131,6 +131,15 @@ def _cast(builder: Any, node: Node, value: Any) -> Any:
     return {"bool": builder.zext, "word": builder.sext, "int": builder.trunc}[source](value, wanted)
 
 
+def _lane_total(builder: Any, node: Node, block: Any) -> Any:
+    """In any order."""
+    if node.type == "int":
+        return call(builder, f"llvm.vector.reduce.add.{suffix(block.type)}", INT, block)
+    added = call(builder, f"llvm.vector.reduce.fadd.{suffix(block.type)}", FLOAT, FLOAT(-0.0), block)
+    added.fastmath.add("reassoc")
+    return added
+
+
 def _same(builder: Any, node: Node, a: Any, b: Any) -> Any:
     return builder.icmp_signed("==", *(builder.bitcast(v, shaped(INT, width_of(v))) for v in (a, b)))
 
@@ -197,9 +206,7 @@ _SPECIAL: dict[str, Any] = {
     ),
     "lane_greatest": _across(">"),
     "lane_least": _across("<"),
-    "lane_total": lambda builder, node, block: call(
-        builder, f"llvm.vector.reduce.add.v{LANES}i64", INT, block
-    ),
+    "lane_total": _lane_total,
     "in_lane": lambda builder, node, block, lane: builder.extract_element(block, lane),
     "lowest_bit": lambda builder, node, value: builder.cttz(value, BIT(0)),
 }

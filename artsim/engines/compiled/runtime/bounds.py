@@ -18,6 +18,7 @@ from artsim.engines.compiled.runtime.mirrors import (
     TOP,
     block_of,
     distances,
+    fine_distance,
     lay_out,
     round_pattern,
     words_for,
@@ -123,18 +124,18 @@ def _entered(scan: Any, sieve: Any, T: Any, best: Any, block: int, count: int, s
 def _favourite(T: Any, best: Any, top: Any, count: int) -> tuple[int, Any]:
     """A node with the `top` bound, and the highest bound of any other. Only its lane is gone through."""
     lane = lowest_bit(lane_bits(best == top))
-    favourite, tops = NONE, 0
+    favourite, highest = NONE, single(-np.inf)
     next_best = lane_greatest(np.where(single(lane_numbers()) == lane, -np.inf, best))
-    for j in range(lane, count, LANES):
-        favourite, tops = j if T[j] == top else favourite, tops + (T[j] == top)
-        other = np.where(T[j] < top, T[j], -np.inf)
-        next_best = np.where(next_best < other, other, next_best)
-    return favourite, top if tops > 1 else next_best
+    for j in range(lane, count, LANES):  # In these forms, a NaN changes nothing.
+        favourite, lower = j if T[j] >= top else favourite, np.where(highest < T[j], highest, T[j])
+        highest = np.where(highest < T[j], T[j], highest)
+        next_best = np.where(next_best < lower, lower, next_best)
+    return favourite, next_best
 
 
-def _sharpened(scan: Any, sieve: Any, j: int, count: int, skips: bool) -> Any:
-    """A bound from all the levels, in place of one from pools; or NaN if that dooms the node."""
-    scan.T[j] = T = scan.bound(j, apart=single(distance_to(scan, j) - scan.size), step=single(STEP))
+def _sharpened(scan: Any, sieve: Any, j: int, apart: Any, count: int, skips: bool) -> Any:
+    """A bound from a closer distance, in place of the one so far; or NaN if that dooms the node."""
+    scan.T[j] = T = scan.bound(j, apart=single(apart), step=single(STEP))
     if sieve.has_lanes and skips:
         return np.where(lane_bits(sieve.doomed(j >> 5, count)) >> (j & LANES - 1) & 1, np.nan, T)
     return T
@@ -147,11 +148,17 @@ def _settle(
     is_rough, lowest = scan.mirror.has_pools and scan.form == POOLS, max(least, LOWEST)
 
     def sharpen(j: int, leader: int, best: float) -> Found:
-        T = float(_sharpened(scan, sieve, j, count, skips))
+        T = float(_sharpened(scan, sieve, j, distance_to(scan, j), count, skips))
         return (j, T) if best <= T else (leader, best)
 
     def work_out(j: int, winner: int, best: float) -> Found:
-        if is_rough and not _sharpened(scan, sieve, j, count, skips) >= best:
+        def reaches(apart: Any) -> Any:
+            return _sharpened(scan, sieve, j, apart, count, skips) >= best
+
+        if is_rough and not reaches(distance_to(scan, j)):
+            return winner, best
+        is_rival = scan.has_long_sums and j != favourite and scan.form != BITS
+        if is_rival and not reaches(fine_distance(scan.A, scan.mirror.table[j])):
             return winner, best
         T = scan.choice(j)
         scan.T[j] = max(T, LOWEST_BOUND)
@@ -170,6 +177,7 @@ def _settle(
         j, next_best = _best_of(scan, sieve, sharpen, j, next_best, lowest, count, skips)[0], single(np.inf)
         if j == NONE:
             return NONE, -np.inf
+    favourite = j
     return _best_of(scan, sieve, work_out, j, next_best, lowest, count, skips)
 
 

@@ -20,12 +20,14 @@ from artsim.engines.compiled.runtime.primitives import (
     bits_apart,
     in_lane,
     lane_bits,
+    lane_total,
     lanes,
     levels_apart,
     pooled_levels,
     read_atomically,
     require,
     set_atomically,
+    spread,
     sum_of_levels,
     view,
     word,
@@ -132,6 +134,16 @@ def _round(v: Any, up: bool, words: Any, start: int, stride: int) -> int:
                 words[start + (4 * block + at) * stride] = levels = in_lane(four, at)
                 size += sum_of_levels(levels)
     return size
+
+
+def fine_distance(A: Any, w: Any) -> Any:
+    """‖A − w‖₁ − |A| in levels, but such that a bound loses at most one to rounding, not one a weight."""
+    found = spread(0.0)
+    for block in range(blocks_for(len(w))):
+        some = _block_of_values(w, block)
+        above = some - _block_of_values(A, block)
+        found += np.where(above > 0, above, 0.0) * (2 * TOP) - np.floor(some * TOP_FOR_WEIGHTS)
+    return np.floor(lane_total(found))
 
 
 def _block_of_values(v: Any, block: int) -> Any:

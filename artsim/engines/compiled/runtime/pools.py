@@ -36,9 +36,9 @@ def form_for(scan: Any, count: int) -> int:
 
 
 def distance_to(scan: Any, j: int) -> int:
-    """Between all the levels of the pattern and those of one category."""
+    """‖A − w‖₁ − |A| from all the levels of the pattern and those of one category."""
     words, w, found = words_for(len(scan.A), LEVELS), levels_of(scan.mirror, j), spread(0)
     scan.credit -= PER_WORD * words + PER_CATEGORY
     for block in range(blocks_for(words)):
         found += levels_apart(lanes(w, block), lanes(scan.plain, block))
-    return int(lane_total(found))
+    return int(lane_total(found) - scan.size)
