@@ -26,7 +26,7 @@ def rounds(monkeypatch):
 
     def counted(self, leads):
         board, before = self._board, self._board[turns.ROUND]
-        while leads and not board[turns.ANSWER] and not self._thread.done():
+        while leads and board[turns.ANSWER] <= 0 and not self._thread.done():
             time.sleep(0)
         fault = take_turns(self, leads)
         counts.append(leads * (board[turns.ROUND] - before))
@@ -60,9 +60,10 @@ def outcome(network, engine, n_jobs, *tables):
         (FuzzyARTMAP(0.6), 13, np.asarray),
         (FuzzyARTMAP(0.5), 70, np.round),
         (FuzzyARTMAP(0.9), 28, np.asarray),
+        (FuzzyARTMAP(0.9), 150, np.asarray),
         (HypersphereARTMAP(0.95), 3, np.asarray),
     ],
-    ids=["index", "bounds", "bits", "blocks", "lanes"],
+    ids=["index", "bounds", "bits", "blocks", "helpers", "lanes"],
 )
 def test_turns_change_no_weight_and_no_output(rounds, model, features, code):
     X, y = repeating(6000, features, 700)

@@ -1,7 +1,8 @@
 """Starts the threads that help one in training to find distances. They stop by themselves once idle."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import numpy as np
@@ -22,7 +23,6 @@ class Crew:
     def __init__(self) -> None:
         self._board = np.zeros(measuring.BOARD_WORDS + 8, np.int64)
         self.address = self._board.ctypes.data
-        self.has_work = False
         self._helpers: list[Future[None]] = []
         self._memory: dict[int, object] = {}
 
@@ -33,11 +33,19 @@ class Crew:
         self._memory[id(memory)] = memory
 
     def call_in(self, n_jobs: int | None) -> None:
-        self.has_work = True
         self._helpers = [helper for helper in self._helpers if not helper.done()]
         with suppress(RuntimeError):  # No thread starts once the main one has ended.
             while len(self._helpers) + 1 < min(thread_count(n_jobs), MOST_THREADS) and _kernel().run:
                 self._helpers.append(pool().submit(self._help))
+
+    @contextmanager
+    def sent_away(self) -> Iterator[None]:
+        """While the cores have other work."""
+        self._board[measuring.JOBS_ALONE] = 1 << 60
+        try:
+            yield
+        finally:
+            self._board[measuring.JOBS_ALONE] = 0
 
     def _help(self) -> None:
         record = np.full(len(_kernel().slots), self.address)

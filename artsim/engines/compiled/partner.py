@@ -29,8 +29,9 @@ LULL = 128
 """After so many rows without a change, taking turns is worth a try."""
 FIRST_SPAN, SPAN = 256, 8192
 """How many rows pass between looks at the clock. A try goes alone for its first span, to learn the pace."""
-STAKE, MOST_AT_STAKE, REST = 1.5e-4, 2e-3, 32
+LEAST_STAKE, MOST_STAKE, REST = 1.5e-4, 2e-3, 32
 """A try ends when it has lost its stake, in seconds. The next comes after so many times the loss."""
+PAUSES_PER_SECOND = 5e7
 
 
 class Partner:
@@ -48,7 +49,8 @@ class Partner:
         self._paces = deque[float](maxlen=3)
         """The latest seconds for a row alone. Chance only ever adds to those, so the least counts."""
         self._span = 0
-        self._stake = self._rests_until = self._seconds = 0.0
+        self._stake = LEAST_STAKE
+        self._saved = self._rests_until = self._seconds = 0.0
 
     def run(
         self,
@@ -69,13 +71,16 @@ class Partner:
             reached, fault = binding.run(block, outputs, start, stop, 0 if span or rests else LULL)
             self._paces.append((time.perf_counter() - started) / max(reached - start, 1))
             if not (fault or reached == stop or binding.wants_upkeep()):
-                self._span, self._stake = FIRST_SPAN, STAKE
+                self._span, self._saved = FIRST_SPAN, 0.0
             return reached, fault
         _numbers = self._set_out(binding, workspace, block, outputs)  # The board has only their address.
-        reached, fault = binding.run(block, outputs, start, stop, through=self._lead)
-        self._stake = min(self._stake + (reached - start) * min(self._paces) - self._seconds, MOST_AT_STAKE)
-        if self._stake < 0 or self._board[turns.CREDIT] <= 0:
-            self._span, self._rests_until = 0, time.perf_counter() + REST * (STAKE - min(self._stake, 0))
+        with binding.crew.sent_away():
+            reached, fault = binding.run(block, outputs, start, stop, through=self._lead)
+        self._saved = min(self._saved + (reached - start) * min(self._paces) - self._seconds, MOST_STAKE)
+        if self._saved < -self._stake or self._board[turns.CREDIT] <= 0:
+            loss = max(-self._saved, LEAST_STAKE)
+            self._span, self._rests_until = 0, time.perf_counter() + REST * loss
+            self._stake = min(2 * loss, MOST_STAKE)  # A thread that joins must first catch up.
         return reached, fault
 
     def _set_out(
@@ -94,6 +99,8 @@ class Partner:
         code = ctypes.cast(kernel.run, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
         job = code, binding.address, other.address, address_of(numbers), len(numbers)
         board[turns.KERNEL : turns.NUMBER_COUNT + 1] = job
+        board[turns.CREDIT] = 1 + PAUSES_PER_SECOND * (self._stake + self._saved)
+        board[turns.WORTH] = 1 + PAUSES_PER_SECOND * min(self._paces) / 2
         return numbers
 
     def _lead(self, _: int) -> int:

@@ -52,8 +52,7 @@ def advance(
         binding.crew.keep_alive(binding.job_memory)
         started = time.perf_counter()
         stop = min(rows.stop, rows.start + length)
-        may_share = learning and rows_to_come >= FEWEST_ROWS and not binding.crew.has_work
-        if may_share and thread_count(n_jobs) > 1:
+        if learning and rows_to_come >= FEWEST_ROWS and thread_count(n_jobs) > 1:
             reached, fault = partner_of(plan).run(binding, workspace, block, outputs, rows.start, stop)
         else:
             reached, fault = binding.run(block, outputs, rows.start, stop)

@@ -23,14 +23,14 @@ FIRST_FIELDS = ("row", "stop", "turn", "wants_upkeep")
 ROW, STOP, TURN, WANTS_UPKEEP = range(4)
 """Their places in the record of every network's kernel."""
 ROUND, ANSWER, FIRST, LIMIT, ROWS_IN_TURN = range(5)
-"""On the board, in one cache line. The answer is the partner's last round, or 0 if there is no partner."""
+"""On the board, in one cache line. The answer is the partner's last round, negated once it has left."""
 KERNEL, OWN_RECORD, PARTNERS_RECORD, NUMBERS, NUMBER_COUNT = range(16, 21)
-CREDIT, FAULT, PARTNERS_JOURNAL, BOARD_WORDS = 32, 33, 48, 64
+CREDIT, WORTH, FAULT, PARTNERS_JOURNAL, BOARD_WORDS = 32, 33, 34, 48, 64
+"""How long the leader may wait before it gives up, and what each shared row adds to that, in pauses."""
 PLACE, STEP, AT_ROW_0, NUMBER_WORDS = range(4)
 """Of each number that lasts: where it is in a record, and what it is as long as no row changes anything."""
 ROWS_ALONE, LONGEST_ROUND, SHORTEST_TURN, LONGEST_TURN = 32, 2048, 2, 32
-COST_OF_ROUND, FIRST_CREDIT, MOST_CREDIT = 8, LONG_WAIT // 4, LONG_WAIT
-"""In credit. A row that is shared earns 1, and two pauses spent in waiting cost 1."""
+COST_OF_ROUND, MOST_CREDIT = 16, 4 * LONG_WAIT
 
 
 def take_turns(S: Any) -> None:
@@ -42,13 +42,13 @@ def take_turns(S: Any) -> None:
 
 def _lead(board: Any, record: Any) -> None:
     """Present the record's rows, until the kernel wants Python or the turns no longer pay."""
-    row, stop, credit, usual = record[ROW], record[STOP], FIRST_CREDIT, 0
+    row, stop, credit, usual = record[ROW], record[STOP], board[CREDIT], LONGEST_TURN << 5
     while True:
         rows = ROWS_ALONE
         if read_atomically(board, ANSWER) == board[ROUND]:
             turn = min(max(usual >> 5, SHORTEST_TURN), LONGEST_TURN)
             limit, waited = _round(board, record, row, min(stop, row + LONGEST_ROUND), turn)
-            credit = min(credit + limit - row - (waited >> 1) - COST_OF_ROUND, MOST_CREDIT)
+            credit = min(credit + (limit - row) * board[WORTH] - waited - COST_OF_ROUND, MOST_CREDIT)
             row, rows, usual = limit, 1, (3 * usual + limit - row) >> 2
         record[ROW], record[STOP], record[TURN] = row, min(row + rows, stop), 0
         fault = run_kernel(board[KERNEL], board[OWN_RECORD])
@@ -71,7 +71,7 @@ def _round(board: Any, record: Any, first: int, limit: int, turn: int) -> tuple[
     waited = 0
     while (answer := read_atomically(board, ANSWER)) == before:
         waited = pause(waited)
-    limit = board[LIMIT] if answer else first
+    limit = board[LIMIT] if abs(answer) > before else first
     _go_to(board, record, limit)
     return limit, waited
 
@@ -79,15 +79,16 @@ def _round(board: Any, record: Any, first: int, limit: int, turn: int) -> tuple[
 def _follow(board: Any) -> None:
     """Take part in each round that comes, until none has for a while."""
     done, waited = read_atomically(board, ROUND), 0
+    patience = LONG_WAIT + read_atomically(board, WORTH) * (LONGEST_ROUND >> 2)
     set_atomically(board, ANSWER, done)
-    while waited < LONG_WAIT:
+    while waited < patience:
         if read_atomically(board, ROUND) > done:
             turn = board[ROWS_IN_TURN]
             _try(address_of(board), board[PARTNERS_RECORD], board[FIRST] + turn, turn)
             done, waited = done + 1, 0
             set_atomically(board, ANSWER, done)
         waited = pause(waited)
-    set_atomically(board, ANSWER, 0)
+    set_atomically(board, ANSWER, -done)
 
 
 @out_of_line
