@@ -17,13 +17,11 @@ PER_WORD, PER_CATEGORY = 8, 1200
 """What it costs to sharpen one bound."""
 MOST_CREDIT, MOST_DEBT = 64, 16
 """In rows' savings."""
-FREE_WITH_HELP = 1500
-"""A helper scans so many categories while a row is presented."""
 
 
 def form_for(scan: Any, count: int) -> int:
     """Pools that did not pay are tried again when the categories have doubled."""
-    scanned = count - FREE_WITH_HELP >> 1 if scan.run.board[HELPERS] > 0 else count
+    scanned = count >> 1 if scan.run.board[HELPERS] > 0 else count  # A helper takes half.
     saving = scanned * (words_for(len(scan.A), LEVELS) - words_for(len(scan.A), POOLS))
     if saving < LEAST_SAVING or count < scan.fewest_to_pool:
         return LEVELS
