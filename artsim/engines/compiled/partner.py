@@ -70,7 +70,7 @@ class Partner:
         if span <= FIRST_SPAN:
             reached, fault = binding.run(block, outputs, start, stop, 0 if span or rests else LULL)
             self._paces.append((time.perf_counter() - started) / max(reached - start, 1))
-            if not (fault or reached == stop or binding.wants_upkeep()):
+            if not (fault or reached == stop or binding.wants_upkeep()) and _kernel().run:
                 self._span, self._saved = FIRST_SPAN, 0.0
             return reached, fault
         _numbers = self._set_out(binding, workspace, block, outputs)  # The board has only their address.
@@ -104,7 +104,7 @@ class Partner:
         return numbers
 
     def _lead(self, _: int) -> int:
-        if _kernel().run and (self._thread is None or self._thread.done()):
+        if self._thread is None or self._thread.done():
             with suppress(RuntimeError):  # No thread starts once the main one has ended.
                 self._thread = pool().submit(self._take_turns, False)
         started = time.perf_counter()
