@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from concurrent.futures import Future
+from functools import cache
 
 import numpy as np
 import pytest
@@ -33,6 +34,9 @@ def rounds(monkeypatch):
         return fault
 
     monkeypatch.setattr(partner.Partner, "_take_turns", counted)
+    # A partner that shares its core must not leave before the leader has had the core back.
+    monkeypatch.setattr(turns, "LONG_WAIT", 1 << 23)
+    monkeypatch.setattr(partner, "_kernel", cache(partner._kernel.__wrapped__))
     monkeypatch.setattr(session, "FEWEST_ROWS", 2)
     for name, value in {"LULL": 2, "FIRST_SPAN": 4, "SPAN": 101, "REST": 0}.items():
         monkeypatch.setattr(partner, name, value)
