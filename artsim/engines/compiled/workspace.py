@@ -3,13 +3,17 @@
 import ctypes
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from artsim.engines.compiled.buffers import rounded_up
 from artsim.foundation import Array
 from artsim.network import Plan
+
+if TYPE_CHECKING:
+    from artsim.engines.compiled.binding import Binding
+    from artsim.engines.compiled.kernels import Kernel
 
 CACHE_LINE = 64
 _as_byte: Any = ctypes.c_char.from_buffer
@@ -39,9 +43,9 @@ class Workspace:
         self.plan, self.stamp = plan, (plan.store.version, plan.store.layout)
         self.arrays = {key: plan.store.arrays.get((part, name)) for key, part, name in plan.lasting}
         """The kernels know only their addresses, so they must not be freed."""
-        self.idle: dict[Any, list[Any]] = defaultdict(list)
+        self.idle: dict[Kernel, list[Binding]] = defaultdict(list)
         """Each kernel's bindings that no thread is using."""
-        self.partners: dict[Any, Any] = {}
+        self.partners: dict[Kernel, Binding] = {}
         """Each kernel's binding for a thread that only tries rows."""
         self.buffers: dict[Any, tuple[Array, dict[str, int]]] = {}
         self.basis = (

@@ -131,9 +131,8 @@ def _cast(builder: Any, node: Node, value: Any) -> Any:
     return {"bool": builder.zext, "word": builder.sext, "int": builder.trunc}[source](value, wanted)
 
 
-def _lane_total(builder: Any, node: Node, block: Any) -> Any:
-    """In any order."""
-    if node.type == "int":
+def total_in_any_order(builder: Any, block: Any) -> Any:
+    if block.type.element == INT:
         return call(builder, f"llvm.vector.reduce.add.{suffix(block.type)}", INT, block)
     added = call(builder, f"llvm.vector.reduce.fadd.{suffix(block.type)}", FLOAT, FLOAT(-0.0), block)
     added.fastmath.add("reassoc")
@@ -206,7 +205,7 @@ _SPECIAL: dict[str, Any] = {
     ),
     "lane_greatest": _across(">"),
     "lane_least": _across("<"),
-    "lane_total": _lane_total,
+    "lane_total": lambda builder, node, block: total_in_any_order(builder, block),
     "in_lane": lambda builder, node, block, lane: builder.extract_element(block, lane),
     "lowest_bit": lambda builder, node, value: builder.cttz(value, BIT(0)),
 }

@@ -26,7 +26,7 @@ from artsim.engines.compiled.machine.operations import (
     in_pieces,
     shaped,
     spread,
-    suffix,
+    total_in_any_order,
     width_of,
 )
 from artsim.engines.compiled.notes import Note
@@ -84,10 +84,7 @@ class Reductions(Formulas):
                         builder.store(builder.fadd(builder.load(block), reduce(builder.fadd, pieces)), block)
             self.leave_unless(builder.icmp_signed(">", builder.load(counter), INT(0)), end)
             for place, block in zip(sums, blocks, strict=True):
-                name = f"llvm.vector.reduce.fadd.{suffix(kind)}"
-                added = call(builder, name, FLOAT, FLOAT(-0.0), builder.load(block))
-                added.fastmath.add("reassoc")
-                builder.store(added, place)
+                builder.store(total_in_any_order(builder, builder.load(block)), place)
 
     def _look_up(self, totals: list[Node], notes: Iterable[Note], counter: Any, sums: list[Any]) -> None:
         """If each of the vectors has been noted, nothing is left to add."""

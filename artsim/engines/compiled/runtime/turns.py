@@ -25,8 +25,9 @@ ROW, STOP, TURN, WANTS_UPKEEP = range(4)
 ROUND, ANSWER, FIRST, LIMIT, ROWS_IN_TURN = range(5)
 """On the board, in one cache line. The answer is the partner's last round, negated once it has left."""
 KERNEL, OWN_RECORD, PARTNERS_RECORD, NUMBERS, NUMBER_COUNT = range(16, 21)
-CREDIT, WORTH, FAULT, PARTNERS_JOURNAL, BOARD_WORDS = 32, 33, 34, 48, 64
+CREDIT, WORTH = 32, 33
 """How long the leader may wait before it gives up, and what each shared row adds to that, in pauses."""
+FAULT, PARTNERS_JOURNAL, BOARD_WORDS = 34, 48, 64
 PLACE, STEP, AT_ROW_0, NUMBER_WORDS = range(4)
 """Of each number that lasts: where it is in a record, and what it is as long as no row changes anything."""
 ROWS_ALONE, LONGEST_ROUND, SHORTEST_TURN, LONGEST_TURN = 32, 2048, 2, 32
